@@ -1,0 +1,52 @@
+"""Which days and which assets an event bears on."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from lifelog_core.records import OWNER_SOURCE, Event
+
+
+class Lane(StrEnum):
+    """A kind of input. A new item makes pending only the assets that read its lane."""
+
+    AUDIO = "audio"
+    ROOM = "room"
+    """Events that change what is made of audio: sound played aloud, meetings, Wi-Fi."""
+    TEXT = "text"
+    ACTIVITY = "activity"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    lanes: tuple[Lane, ...]
+    span: tuple[datetime, datetime] | None = None
+    """The time that it bears on, if more than its own moment. Every day in it receives the event."""
+    about: str | None = None
+    """The uid of an event that it changes. That event's day receives it too, whichever comes first."""
+    provisional: bool = False
+    """Whether a later, full event of the same uid replaces it."""
+
+
+_ROOM_TYPES = frozenset({"sound", "wifi", "meeting_start", "meeting_end"})
+
+
+def route(event: Event) -> Route:
+    if event.source == OWNER_SOURCE:
+        return _route_decision(event)
+    if event.type == "message":
+        return Route((Lane.TEXT,), provisional=event.payload.get("skipped") is True)
+    if event.type in _ROOM_TYPES:
+        return Route((Lane.ROOM,))
+    return Route((Lane.OTHER,))
+
+
+def _route_decision(event: Event) -> Route:
+    """A decision that changes stored text says where: by `about`, a uid, or by `from` and `until`, two times."""
+    if about := event.text("about"):
+        return Route((Lane.TEXT,), about=about)
+    if event.text("from"):
+        span = datetime.fromisoformat(event.text("from")), datetime.fromisoformat(event.text("until"))
+        return Route((Lane.TEXT, Lane.ROOM), span=span)
+    return Route((Lane.OTHER,))

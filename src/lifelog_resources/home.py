@@ -1,0 +1,100 @@
+"""The home folder: all of the owner's data, and the stores in it."""
+
+import secrets
+import uuid
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+import tzlocal
+from filelock import FileLock
+
+from lifelog_core.days import now, today
+from lifelog_core.errors import LifelogError
+from lifelog_core.records import OWNER_SOURCE, Event
+from lifelog_core.settings import home_folder, load_settings
+from lifelog_resources.files import replacing
+from lifelog_resources.ledger import Ledger
+from lifelog_resources.memo import Memo
+from lifelog_resources.raw import RawFiles
+from lifelog_resources.stamps import Stamps
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from lifelog_resources.day_tables import DayTables
+
+T = TypeVar("T")
+
+
+class Home:
+    def __init__(self, root: Path | None = None, *, zone_may_differ: bool = False) -> None:
+        self.root = root or home_folder()
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.config = self.root / "config.toml"
+        self.inbox = self.root / "inbox"
+        self.derived = self.root / "derived"
+        self.markdown = self.root / "markdown"
+        self.settings = load_settings(self.config)
+        self.ledger = Ledger(sa.URL.create("sqlite", database=str(self.root / "ledger.sqlite")), self._lock("ledger"))
+        self.raw = RawFiles(self.root / "raw")
+        self.memo = Memo(self.root / "memo.sqlite")
+        self.stamps = Stamps(self.derived / "stamps.sqlite")
+        self.zone = ZoneInfo(self.ledger.timezone() or self._first_start())
+        self._shared: dict[object, Any] = {}
+        if self.settings.timezone not in (None, self.zone.key) and not zone_may_differ:
+            raise LifelogError(
+                f"Days are cut in {self.zone.key}, but the time zone is now set to {self.settings.timezone}. "
+                "Set it back, or run `lifelog reprocess --all` to cut them again."
+            )
+
+    def _first_start(self) -> str:
+        self.root.chmod(0o700)
+        self.inbox.mkdir(exist_ok=True)
+        zone = self.settings.timezone or tzlocal.get_localzone_name() or "UTC"
+        self.ledger.cut_days(ZoneInfo(zone))
+        return zone
+
+    @cached_property
+    def days(self) -> "DayTables":
+        from lifelog_resources.day_tables import DayTables  # Arrow is slow to import, and the receiver needs none.
+
+        return DayTables(self.derived / "days")
+
+    @cached_property
+    def token(self) -> str:
+        if self.settings.token:
+            return self.settings.token
+        path = self.root / "token"
+        with self.lock("token"):
+            if not path.exists() or not path.read_text().strip():
+                with replacing(path, durable=True) as draft:
+                    draft.touch(mode=0o600)
+                    draft.write_text(secrets.token_urlsafe(32) + "\n")
+        return path.read_text().strip()
+
+    def today(self) -> "date":
+        return today(self.zone)
+
+    def _lock(self, name: str) -> Path:
+        return self.root / "locks" / f"{name}.lock"
+
+    def lock(self, name: str = "derived") -> FileLock:
+        """A lock across processes and threads. Every write to a derived store holds `derived`; no reader does."""
+        return FileLock(self._lock(name))
+
+    def shared(self, kind: Callable[["Home"], T]) -> T:
+        """This home's one `kind(home)`, so that a model or an open store is loaded once."""
+        if kind not in self._shared:
+            self._shared.setdefault(kind, kind(self))
+        found: T = self._shared[kind]
+        return found
+
+    def decide(self, kind: str, **payload: Any) -> Event:
+        """Record one of the owner's decisions. It is an event, so it outlives any reprocessing."""
+        event = Event(f"{OWNER_SOURCE}:{uuid.uuid4().hex}", OWNER_SOURCE, kind, now(), payload)
+        self.ledger.add_events([event])
+        return event

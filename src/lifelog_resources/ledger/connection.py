@@ -1,0 +1,48 @@
+"""Opening the ledger's database, migrated to this release."""
+
+import sqlite3
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock
+
+from lifelog_core.errors import LifelogError
+
+REVISION = 1
+
+
+def connect(url: sa.URL | str, lock: Path) -> sa.Engine:
+    engine = sa.create_engine(url, hide_parameters=True, max_overflow=64)
+    if engine.dialect.name == "sqlite":
+        sa.event.listen(engine, "connect", _configure_sqlite)
+    with FileLock(lock), engine.begin() as db:
+        found = _revision(db)
+        if found > REVISION:
+            raise LifelogError(f"This ledger has format {found}, and this lifelog reads up to {REVISION}. Upgrade it.")
+        if found < REVISION:
+            _migrate(db)
+    return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # FULL, and fullfsync on macOS, put a commit on the disk before it is acknowledged.
+    connection.executescript(
+        "PRAGMA busy_timeout=120000; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON;"
+        "PRAGMA secure_delete=ON; PRAGMA cache_size=-16000;"
+    )
+
+
+def _revision(db: sa.Connection) -> int:
+    if not sa.inspect(db).has_table("alembic_version"):
+        return 0
+    return int(db.scalar(sa.text("SELECT version_num FROM alembic_version")) or 0)
+
+
+def _migrate(db: sa.Connection) -> None:
+    from alembic import command, config
+
+    if db.dialect.name == "sqlite":
+        db.exec_driver_sql("BEGIN IMMEDIATE")  # The driver opens no transaction for DDL.
+    alembic = config.Config(attributes={"connection": db})
+    alembic.set_main_option("script_location", "lifelog_resources.ledger:migrations")
+    command.upgrade(alembic, "head")

@@ -1,0 +1,46 @@
+"""Model output, keyed by input, model and settings, so that nothing is computed or paid for twice."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from lifelog_resources.sqlite import opened
+
+T = TypeVar("T")
+
+_SCHEMA = """
+CREATE TABLE entries (key TEXT PRIMARY KEY, value BLOB NOT NULL);
+CREATE TABLE sources (item TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (item, key)) WITHOUT ROWID;
+"""
+
+
+def memo_key(*parts: object) -> str:
+    """A key from everything that decides an output. The parts are JSON values."""
+    return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
+
+
+class Memo:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def get(self, keys: Sequence[str]) -> dict[str, bytes]:
+        with opened(self.path, _SCHEMA) as db:
+            query = "SELECT key, value FROM entries WHERE key IN (SELECT value FROM json_each(?))"
+            return dict(db.execute(query, (json.dumps(list(keys)),)))
+
+    def put(self, key: str, value: bytes, items: Iterable[str]) -> None:
+        """`items` are the ids of the chunks or events it came from, so that forgetting one can erase it."""
+        with opened(self.path, _SCHEMA) as db:
+            db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?)", (key, value))
+            db.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?)", [(item, key) for item in items])
+
+    def remember(self, key: str, items: Iterable[str], compute: Callable[[], T]) -> T:
+        """The stored JSON value, or else the one that `compute` gives, which is stored."""
+        stored = self.get([key]).get(key)
+        if stored is None:
+            stored = json.dumps(compute(), ensure_ascii=False).encode()
+            self.put(key, stored, items)
+        value: T = json.loads(stored)
+        return value

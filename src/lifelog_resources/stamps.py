@@ -1,0 +1,84 @@
+"""What each stored output was made from. Losing this file costs only a re-materialization."""
+
+import json
+import time
+from collections.abc import Collection, Iterable
+from dataclasses import astuple
+from pathlib import Path
+from typing import NamedTuple
+
+from lifelog_core.records import Failure
+from lifelog_resources.sqlite import opened
+
+_SCHEMA = """
+CREATE TABLE stamps (
+    partition TEXT, asset TEXT, position INTEGER, inputs TEXT, digest TEXT, reach INTEGER, retry_at REAL,
+    made_at REAL, failures TEXT, PRIMARY KEY (partition, asset)
+) WITHOUT ROWID;
+CREATE TABLE version (number INTEGER);
+INSERT INTO version VALUES (abs(random() / 2));
+"""
+ALL_TIME = "all"
+"""The partition of an asset that has none."""
+
+
+class Stamp(NamedTuple):
+    position: int
+    """The ledger position that the output saw."""
+    inputs: str
+    """The digests of the outputs it was made from. Empty once invalidated."""
+    digest: str
+    reach: int
+    """If an episode ran past midnight: until when it looked into the next day, in microseconds. Else zero."""
+    retry_at: float
+    """If something failed that may pass later: when to try again. Else zero."""
+    made_at: float
+    """When it was written, or invalidated."""
+
+
+class Stamps:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def version(self) -> int:
+        """A number that changes with every write, for readers that cache what they derive."""
+        with opened(self.path, _SCHEMA) as db:
+            return int(db.execute("SELECT number FROM version").fetchone()[0])
+
+    def between(self, first: str, last: str) -> dict[str, dict[str, Stamp]]:
+        """By partition, then by asset."""
+        found: dict[str, dict[str, Stamp]] = {}
+        columns = ", ".join(Stamp._fields)
+        with opened(self.path, _SCHEMA) as db:
+            query = f"SELECT partition, asset, {columns} FROM stamps WHERE partition BETWEEN ? AND ?"
+            for row in db.execute(query, (first, last)):
+                found.setdefault(row[0], {})[row[1]] = Stamp._make(row[2:])
+        return found
+
+    def of(self, partition: str) -> dict[str, Stamp]:
+        return self.between(partition, partition).get(partition, {})
+
+    def digests(self, asset: str) -> dict[str, str]:
+        """The digest of each of an asset's outputs, by partition, oldest first."""
+        with opened(self.path, _SCHEMA) as db:
+            return dict(db.execute("SELECT partition, digest FROM stamps WHERE asset = ? ORDER BY 1", (asset,)))
+
+    def put(self, asset: str, partition: str, stamp: Stamp, failures: Iterable[Failure] = ()) -> None:
+        listed = [astuple(failure) for failure in failures]
+        with opened(self.path, _SCHEMA) as db:
+            row = (partition, asset, *stamp, json.dumps(listed) if listed else None)
+            db.execute("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            db.execute("UPDATE version SET number = number + 1")
+
+    def invalidate(self, assets: Collection[str], partitions: Iterable[object]) -> None:
+        """Make these outputs pending. Readers keep the old ones until they are made again."""
+        with opened(self.path, _SCHEMA) as db:
+            rows = [(time.time(), str(partition), asset) for partition in partitions for asset in assets]
+            db.executemany("UPDATE stamps SET inputs = '', made_at = ? WHERE partition = ? AND asset = ?", rows)
+            db.execute("UPDATE version SET number = number + 1")
+
+    def failures(self) -> list[tuple[str, str, Failure]]:
+        """Each failure with its partition and asset."""
+        with opened(self.path, _SCHEMA) as db:
+            found = db.execute("SELECT partition, asset, failures FROM stamps WHERE failures IS NOT NULL").fetchall()
+        return [(partition, asset, Failure(*one)) for partition, asset, listed in found for one in json.loads(listed)]
