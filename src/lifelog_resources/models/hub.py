@@ -1,0 +1,57 @@
+"""Downloads from the Hugging Face hub: the only network calls that lifelog makes unasked."""
+
+import contextlib
+import sys
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+import huggingface_hub
+from huggingface_hub.errors import GatedRepoError, RemoteEntryNotFoundError, RepositoryNotFoundError
+
+from lifelog_core.errors import LifelogError
+
+_WEIGHTS = (("model.bin", "vocabulary.*"), ("model.safetensors",), ("model-*-of-*.safetensors",))
+SETTINGS_FILES = (
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "preprocessor_config.json",
+    "generation_config.json",
+    "sentence_bert_config.json",
+    "config_sentence_transformers.json",
+    "1_Pooling/config.json",
+)
+
+
+def fetch_checkpoint(repo: str, folder: Path) -> Path:
+    """A repository often holds the same weights in several formats. Only one is fetched."""
+    with _explained(repo):
+        files = [file.rfilename for file in huggingface_hub.model_info(repo).siblings or ()]
+    weights = next((form for form in _WEIGHTS if any(fnmatch(file, form[0]) for file in files)), None)
+    if not weights:
+        raise LifelogError(f"The model {repo} has no safetensors or CTranslate2 weights")
+    wanted = ("config.json", *SETTINGS_FILES, *weights)
+    fetch(repo, [file for file in files if any(fnmatch(file, pattern) for pattern in wanted)], folder)
+    return folder
+
+
+def fetch(repo: str, files: Sequence[str], folder: Path) -> None:
+    with _explained(repo):
+        size = sum(huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(repo, f)).size or 0 for f in files)
+        print(f"Downloading {repo} ({size / 1e6:,.0f} MB), once", file=sys.stderr)
+        huggingface_hub.snapshot_download(repo, allow_patterns=list(files), local_dir=folder)
+    if missing := [file for file in files if not (folder / file).exists()]:
+        raise LifelogError(f"The model {repo} could not be downloaded: {missing[0]} did not arrive")
+
+
+@contextlib.contextmanager
+def _explained(repo: str) -> Iterator[None]:
+    try:
+        yield
+    except GatedRepoError:
+        raise LifelogError(f"The model {repo} needs a huggingface.co account: set HF_TOKEN") from None
+    except (RepositoryNotFoundError, RemoteEntryNotFoundError):
+        raise LifelogError(f"The model {repo} is not on huggingface.co, and no folder has that name") from None
+    except Exception as error:  # The hub's client passes on the errors of several network libraries.
+        cause = (str(error).splitlines() or [type(error).__name__])[0][:200]
+        raise LifelogError(f"The model {repo} could not be downloaded from huggingface.co: {cause}") from None
