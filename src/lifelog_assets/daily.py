@@ -60,7 +60,8 @@ def daily(
             deps=list(DAILY[table.name].upstream),
             partitions_def=PARTITIONS,
             backfill_policy=dg.BackfillPolicy.single_run(),
-            required_resource_keys=set(wanted),
+            dagster_type=dg.Nothing,  # type: ignore[arg-type]
+            required_resource_keys={"home", *wanted},
             check_specs=[check_spec(table.name)],
         )
         def asset(context: dg.AssetExecutionContext) -> Iterator[Any]:

@@ -9,6 +9,9 @@ from lifelog_core.ids import item_id
 OWNER_SOURCE = "lifelog"
 """The source of the owner's own decisions. No device may use it."""
 
+OWNER = "owner:"
+"""The speaker key of the owner, in any source."""
+
 EPISODE_GAP = timedelta(minutes=10)
 """Speech less than this far apart is one episode."""
 

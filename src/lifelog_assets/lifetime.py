@@ -1,0 +1,83 @@
+"""The `lifetime` decorator: a function of all days becomes an asset that is made again when they change."""
+
+import hashlib
+import inspect
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import dagster as dg
+
+from lifelog_assets.daily import Made, check_spec, results, store
+from lifelog_assets.owner import HOME, PENDING_ONLY_TAG
+from lifelog_assets.progress import report
+from lifelog_resources.columns import Row
+from lifelog_resources.day_tables import Table
+from lifelog_resources.home import Home
+from lifelog_resources.recipes import recipe_of
+from lifelog_resources.stamps import ALL_TIME
+
+
+@dataclass(frozen=True)
+class Lifetime:
+    name: str
+    upstream: Sequence[str]
+    decisions: Sequence[str]
+    ages: bool
+
+    def inputs(self, home: Home) -> str:
+        """A digest of all that it would be made from now. Empty if there is nothing to make it from."""
+        digests = [home.stamps.digests(name) for name in self.upstream]
+        decided = [event.position for event in home.ledger.decisions(*self.decisions)] if self.decisions else []
+        if not any(digests) and not decided and self.name not in home.stamps.of(ALL_TIME):
+            return ""
+        made_from = (digests, decided, recipe_of(home, self.name), self.ages and home.today())
+        return hashlib.blake2b(repr(made_from).encode(), digest_size=8).hexdigest()
+
+    def pending(self, home: Home) -> bool:
+        if not (inputs := self.inputs(home)):
+            return False
+        stamp = home.stamps.of(ALL_TIME).get(self.name)
+        if stamp is None or stamp.inputs != inputs:
+            return True
+        return stamp.retry_at <= time.time() if stamp.retry_at else not home.days.path(self.name, ALL_TIME).exists()
+
+
+LIFETIME: dict[str, Lifetime] = {}
+
+
+def lifetime(
+    table: Table[Row], *, group: str, upstream: Sequence[str], decisions: Sequence[str] = (), ages: bool = False
+) -> Callable[[Callable[..., Made[Row]]], dg.AssetsDefinition]:
+    """The function takes Dagster resources by name, and its rows are stored in the partition `ALL_TIME`.
+
+    `decisions` are the types of the owner's decisions that it reads. One that `ages` is also made again each day.
+    """
+    step = LIFETIME[table.name] = Lifetime(table.name, upstream, decisions, ages)
+
+    def define(make: Callable[..., Made[Row]]) -> dg.AssetsDefinition:
+        wanted = list(inspect.signature(make).parameters)
+
+        @dg.asset(
+            name=table.name,
+            description=inspect.getdoc(make),
+            group_name=group,
+            deps=list(upstream),
+            dagster_type=dg.Nothing,  # type: ignore[arg-type]
+            required_resource_keys={"home", *wanted},
+            check_specs=[check_spec(table.name)],
+        )
+        def asset(context: dg.AssetExecutionContext) -> Iterator[Any]:
+            counts: Any = {}
+            if PENDING_ONLY_TAG not in context.run.tags or step.pending(HOME):
+                report(table.name, 0, 1)
+                bound = partial(make, **{name: getattr(context.resources, name) for name in wanted})
+                counts = store(HOME, table, ALL_TIME, HOME.ledger.position(), step.inputs(HOME), bound)
+                report(table.name, 1, 1)
+            yield from results(table.name, {ALL_TIME}, counts)
+
+        return asset
+
+    return define
