@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from lifelog_core.records import OWNER_SOURCE, Event
+from lifelog_core.chunk_facts import SOUND_LASTS, WIFI_LASTS
+from lifelog_core.records import EPISODE_GAP, OWNER_SOURCE, Event
 
 
 class Lane(StrEnum):
@@ -38,7 +39,9 @@ def route(event: Event) -> Route:
     if event.type == "message":
         return Route((Lane.TEXT,), provisional=event.payload.get("skipped") is True)
     if event.type in _ROOM_TYPES:
-        return Route((Lane.ROOM,))
+        # What it says of the room still holds after midnight.
+        lasts = WIFI_LASTS if event.type == "wifi" else EPISODE_GAP + SOUND_LASTS
+        return Route((Lane.ROOM,), span=(event.ts, event.ts + lasts))
     return Route((Lane.OTHER,))
 
 
@@ -48,5 +51,6 @@ def _route_decision(event: Event) -> Route:
         return Route((Lane.TEXT,), about=about)
     if event.text("from"):
         span = datetime.fromisoformat(event.text("from")), datetime.fromisoformat(event.text("until"))
-        return Route((Lane.TEXT, Lane.ROOM), span=span)
+        # A correction is applied when turns are joined, and needs no speech model.
+        return Route((Lane.TEXT,) if event.type.endswith("_corrected") else (Lane.TEXT, Lane.ROOM), span=span)
     return Route((Lane.OTHER,))

@@ -1,6 +1,13 @@
 """Names for speakers and places, joined when read."""
 
+from functools import cached_property
+
+from lifelog_core.records import OWNER
+from lifelog_resources import places
 from lifelog_resources.home import Home
+from lifelog_resources.voices.decisions import DecidedVoices, folded
+from lifelog_resources.voices.keys import ME, PREFIX, chosen_voice, label_of, voice_key
+from lifelog_resources.voices.table import Voice, stored_voices, voice_by_speaker
 
 
 class Names:
@@ -9,16 +16,72 @@ class Names:
     def __init__(self, home: Home) -> None:
         self._home = home
 
+    @cached_property
+    def _decided(self) -> DecidedVoices:
+        return DecidedVoices.of(self._home)
+
+    @cached_property
+    def _voices(self) -> dict[str, Voice]:
+        return voice_by_speaker(self._home)
+
+    @cached_property
+    def _places(self) -> places.Places:
+        return places.Places(self._home.ledger.decisions(places.NAMED))
+
+    @property
+    def owner(self) -> str:
+        me = self._decided.get(ME)
+        return me.name if me and me.name else "Me"
+
+    def is_owner(self, key: str) -> bool:
+        return self.voice(key) == ME
+
+    def people(self) -> list[str]:
+        """The names that the owner has given to voices."""
+        return [voice.name for voice in self._decided.all() if voice.name]
+
+    def voice(self, key: str) -> str | None:
+        """The id of the voice that a speaker has, if it is known."""
+        if key != OWNER and not key.startswith(PREFIX):
+            return None
+        voice = chosen_voice(key) or (self._voices[key].id if key in self._voices else None)
+        return voice and self._merged(voice)
+
+    def _merged(self, voice: str) -> str:
+        decided = self._decided.get(voice)
+        return decided.id if decided else voice
+
+    def voice_name(self, voice: str) -> str:
+        decided = self._decided.get(voice)
+        if self._merged(voice) == ME:
+            return self.owner
+        return decided.name if decided and decided.name else f"Voice {self._merged(voice)}"
+
     def speaker(self, key: str) -> str:
         """What to show for a turn's speaker."""
-        return key
+        if not (voice := self.voice(key)):
+            return label_of(key) if key.startswith(PREFIX) else key
+        decided = self._decided.get(voice)
+        if decided and decided.ignored:
+            return label_of(key)
+        heard_once = key in self._voices and len(self._voices[key].speakers) == 1
+        return label_of(key) if heard_once and not decided else self.voice_name(voice)
 
     def speaker_keys(self, name: str) -> set[str]:
         """The speaker keys that the owner has joined to this name. A key that is the name itself needs no joining."""
-        return set()
+        wanted = folded(name)
+        named = self._decided.named(name)
+        if not named and wanted != "me" and not wanted.startswith("voice "):
+            return set()
+        voice = named.id if named else self._merged(wanted.removeprefix("voice "))
+        heard = [key for one in stored_voices(self._home) if self._merged(one.id) == voice for key in one.speakers]
+        return {*heard, *map(voice_key, {voice, *self._decided.ids_of(voice)})}
 
     def place(self, key: str) -> str:
-        return key
+        return self._places.shown(key)
 
     def place_keys(self, name: str) -> set[str]:
-        return {name}
+        named = {key for key in self._places.keys() if folded(self._places.name(key)) == folded(name)}  # noqa: SIM118
+        point = places.point_in(name)
+        unnamed = places.location_key(*point) if point else places.wifi_key(name.removeprefix("Wi-Fi "))
+        return named | {name, unnamed}

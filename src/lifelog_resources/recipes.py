@@ -1,8 +1,14 @@
 """What an asset's output depends on beyond its inputs. When that changes, all its days are pending."""
 
 from lifelog_resources.home import Home
+from lifelog_resources.index.folder import IndexFolder
+from lifelog_resources.speech.voice_file import speakers_recipe
 
 
 def recipe_of(home: Home, asset: str) -> str:
     """Asked at every sensor tick, so it must be quick and load no model."""
+    if asset == "window_embeddings":
+        return f"{home.settings.embedding_model}@{IndexFolder(home).generation()}"
+    if asset == "speaker_turns":
+        return speakers_recipe(home.settings)
     return ""

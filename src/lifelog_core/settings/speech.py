@@ -1,7 +1,57 @@
 """Settings of speech to text and speakers."""
 
-from pydantic import BaseModel, Field
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field, field_validator
+
+from lifelog_core.settings.fields import Listed
+
+BackendName = Literal["auto", "faster-whisper", "mlx-whisper", "gemini", "openai", "chirp"]
+BACKENDS: tuple[str, ...] = get_args(BackendName)
+DEFAULT_VOICE_MODEL = "csukuangfj/speaker-embedding-models/3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx"
 
 
 class SpeechSettings(BaseModel):
-    asr_model: str | None = Field(None, description="A Whisper checkpoint, by hub name or folder.")
+    asr_backend: BackendName = Field(
+        "auto",
+        description="What turns speech into text: `faster-whisper` or `mlx-whisper` on this machine, or `gemini`, "
+        "`openai` or `chirp`, which are sent the speech. `auto` is mlx-whisper on Apple silicon, else faster-whisper.",
+    )
+    asr_model: str | None = Field(
+        None,
+        description="A Whisper checkpoint, by hub name or folder. Else whisper-small on a CPU, large-v3-turbo on a GPU.",
+    )
+    asr_device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where faster-whisper runs.")
+    asr_api_base: str | None = Field(None, description="Another address for the cloud back end, such as a proxy's.")
+    asr_timeout_seconds: float = Field(120, gt=0, description="How long to wait for a cloud back end's reply.")
+    asr_ask_above_hours: float = Field(
+        3, ge=0, description="A backlog of more hours of audio than this goes to a cloud back end only after a yes."
+    )
+    gemini_asr_model: str = Field("gemini-2.5-flash", description="The model of the `gemini` back end.")
+    openai_asr_model: str = Field("openai/whisper-1", description="The LiteLLM model of the `openai` back end.")
+    chirp_model: str = Field("chirp_3", description="The model of the `chirp` back end.")
+    chirp_location: str = Field("us", pattern="^[a-z0-9-]+$", description="The Google Cloud location of that model.")
+    google_project: str | None = Field(
+        None, description="A Google Cloud project: needed by `chirp`, and makes `gemini` go through Vertex AI."
+    )
+    google_location: str = Field("global", pattern="^[a-z0-9-]+$", description="The Vertex AI location.")
+    keywords: Listed = Field((), description="Names and terms to listen for. Named voices join them.")
+    diarizer: Literal["clustering", "pyannote", "none"] = Field("clustering", description="What tells speakers apart.")
+    voice_model: str = Field(
+        DEFAULT_VOICE_MODEL, description="A speaker-embedding ONNX file, by path or as `owner/repository/file`."
+    )
+    voice_threshold: float | None = Field(
+        None, gt=0, le=1, description="How alike two prints must be to be one voice. Else the voice model's own figure."
+    )
+    voice_margin: float | None = Field(
+        None, ge=0, le=1, description="How far a match must lead the next voice. Else the voice model's own figure."
+    )
+    unnamed_voice_days: int = Field(
+        30, ge=0, le=36_500, description="An unnamed voice's print and clip are deleted after this many days unheard."
+    )
+    work_on_battery: bool = Field(False, description="Whether speech models run unasked while on battery.")
+
+    @field_validator("asr_backend", "asr_device", "diarizer", mode="before")
+    @classmethod
+    def _any_spelling(cls, choice: object) -> object:
+        return choice.strip().lower().replace("_", "-") if isinstance(choice, str) else choice

@@ -1,0 +1,45 @@
+"""Choosing a speech back end, and asking before much audio is sent to a paid one."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+import tomlkit
+
+from lifelog_app.output import note
+from lifelog_core.errors import LifelogError
+from lifelog_core.settings import load_settings
+from lifelog_core.settings.speech import BACKENDS
+from lifelog_resources.files import replacing
+from lifelog_resources.home import Home
+from lifelog_resources.pending import PendingDay
+from lifelog_resources.speech.backlog import APPROVED, unapproved_hours
+from lifelog_resources.speech.choice import backend_name
+
+
+def confirm_backfill(home: Home, pending_days: Sequence[PendingDay], yes: bool) -> None:
+    """Raise unless the backlog is small, stays on this machine, or the owner agrees to send it."""
+    if not (hours := unapproved_hours(home, pending_days)):
+        return
+    name = backend_name(home.settings)
+    note(f"The speech in up to {hours:,.1f} hours of audio will be sent to {name}, which charges for it.")
+    if not yes and not (sys.stdin.isatty() and click.confirm("Send it?", err=True)):
+        raise LifelogError("Nothing was sent, and the recordings wait. `lifelog sync --yes` sends them.")
+    home.decide(APPROVED, backend=name, days=[str(one.day) for one in pending_days if "words" in one.assets])
+
+
+def switch_backend(home: Home, name: str) -> None:
+    """Save the choice in config.toml, so that later recordings use it too."""
+    name = name.strip().lower().replace("_", "-")
+    if name not in BACKENDS:
+        raise LifelogError(f"No speech back end is named {name[:40]!r}. There are: {', '.join(BACKENDS)}")
+    if (os.environ.get("LIFELOG_ASR_BACKEND") or name).lower() != name:
+        raise LifelogError("LIFELOG_ASR_BACKEND is set, and would win over this choice: unset it first")
+    config = tomlkit.parse(home.config.read_text(encoding="utf-8-sig") if home.config.exists() else "")
+    spelled = (key for key in config if key.lower().replace("-", "_").removeprefix("lifelog_") == "asr_backend")
+    config[next(spelled, "asr_backend")] = name
+    with replacing(home.config, durable=True) as draft:
+        draft.touch(mode=0o600)
+        draft.write_text(tomlkit.dumps(config), encoding="utf-8")
+    home.settings = load_settings(home.config)

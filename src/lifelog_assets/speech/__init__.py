@@ -1,0 +1,1 @@
+"""From recordings to who said what."""

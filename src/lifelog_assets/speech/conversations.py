@@ -1,0 +1,66 @@
+"""Spoken episodes and their turns, from the stored speech tables."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from lifelog_assets.speech.places import place_of
+from lifelog_assets.speech.turns import turns_of
+from lifelog_core.chunk_facts import meeting_of
+from lifelog_core.ids import point_of
+from lifelog_core.records import Chunk, Episode, Turn
+from lifelog_resources.corrections import corrections_of
+from lifelog_resources.day_tables import RAW_CHUNKS, RAW_EVENTS
+from lifelog_resources.home import Home
+from lifelog_resources.speech.tables import SPEAKER_TURNS, SPEECH, WORDS, SpeakerTurn, SpokenWord, Stretch
+
+KINDS = ("conversation", "meeting")
+
+
+def _chunks(home: Home, day: date, ids: set[str]) -> dict[str, Chunk]:
+    found = {chunk.id: chunk for chunk in home.days.read(RAW_CHUNKS, day)}
+    past_midnight = filter(None, map(home.ledger.chunk, ids - found.keys()))
+    return found | {chunk.id: chunk for chunk in past_midnight}
+
+
+def spoken_episodes(home: Home, day: date) -> list[Episode]:
+    """The conversations and meetings that began on this day."""
+    speech: dict[str, list[Stretch]] = defaultdict(list)
+    for stretch in home.days.read(SPEECH, day):
+        speech[stretch.episode_id].append(stretch)
+    if not speech:
+        return []
+    items = {name: dict.fromkeys([point_of(name)[0], *(one.chunk_id for one in own)]) for name, own in speech.items()}
+    chunks = _chunks(home, day, {item for own in items.values() for item in own})
+    wifi = [event for event in home.days.read(RAW_EVENTS, day) if event.type == "wifi"]
+    episodes = []
+    for name, stretches in speech.items():
+        if not (own := [chunks[item] for item in items[name] if item in chunks]):
+            continue
+        first, started_at, ended_at = own[0], stretches[0].ts, max(one.ended_at for one in stretches)
+        details: dict[str, object] = {"speech_seconds": round(sum(one.seconds for one in stretches))}
+        episode = Episode(name, "conversation", first.source, started_at, ended_at, tuple(one.id for one in own))
+        if meeting := meeting_of(first):
+            app = first.metadata.get("app")
+            began = first.at(int(name.partition("-")[2]))
+            episode = replace(episode, kind="meeting", started_at=began, title=app if isinstance(app, str) else "")
+            details["meeting_id"] = meeting
+        episodes.append(replace(episode, place=place_of(own, wifi, started_at, ended_at), details=details))
+    return sorted(episodes, key=lambda episode: (episode.started_at, episode.id))
+
+
+def spoken_turns(home: Home, day: date, episodes: Sequence[Episode]) -> list[Turn]:
+    """The turns of those of the day's episodes that are spoken, with the owner's corrections."""
+    spoken = [episode for episode in episodes if episode.kind in KINDS]
+    if not spoken:
+        return []
+    words: dict[str, list[SpokenWord]] = defaultdict(list)
+    for word in home.days.read(WORDS, day):
+        words[word.episode_id].append(word)
+    speakers: dict[str, list[SpeakerTurn]] = defaultdict(list)
+    for turn in home.days.read(SPEAKER_TURNS, day):
+        speakers[turn.episode_id].append(turn)
+    chunks = _chunks(home, day, {item for episode in spoken for item in episode.items})
+    corrections = corrections_of(home)
+    return [turn for one in spoken for turn in turns_of(words[one.id], speakers[one.id], chunks, corrections)]

@@ -1,0 +1,39 @@
+"""The speech assets."""
+
+from datetime import date
+
+import dagster as dg
+
+from lifelog_assets.daily import Made, daily
+from lifelog_assets.speech.diarizing import speakers_of
+from lifelog_assets.speech.finding import day_speech
+from lifelog_assets.speech.transcribing import Transcription
+from lifelog_resources.home import Home
+from lifelog_resources.speech.backend import chosen_backend
+from lifelog_resources.speech.backlog import note_pace
+from lifelog_resources.speech.tables import SPEAKER_TURNS, SPEECH, WORDS, SpeakerTurn, SpokenWord, Stretch
+
+
+@daily(SPEECH, group="speech")
+def speech(day: date, home: Home) -> Made[Stretch]:
+    """Where there is speech in each chunk, by Silero VAD, less what was played aloud."""
+    return day_speech(home, day)
+
+
+@daily(WORDS, group="speech")
+def words(day: date, home: Home) -> Made[SpokenWord]:
+    """What was said, word by word, with times and with secrets masked."""
+    if not (stretches := home.days.read(SPEECH, day)):
+        return Made([])
+    made = Transcription(home, home.shared(chosen_backend)).words(stretches)
+    note_pace(home, made.counts["transcribed_seconds"], made.counts["seconds_taken"])
+    return made
+
+
+@daily(SPEAKER_TURNS, group="speech")
+def speaker_turns(day: date, home: Home) -> Made[SpeakerTurn]:
+    """Who spoke when. A speaker has one label through all the chunks of an episode."""
+    return speakers_of(home, home.days.read(SPEECH, day))
+
+
+defs = dg.Definitions(assets=[speech, words, speaker_turns])

@@ -1,0 +1,98 @@
+"""Who spoke when. Each block is diarized once; an episode's blocks are then linked by their speakers' prints."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifelog_assets.daily import Made
+from lifelog_assets.progress import report
+from lifelog_assets.speech.packing import blocks_of
+from lifelog_assets.speech.transcribing import spans_key
+from lifelog_core.errors import LifelogError
+from lifelog_core.records import Failure
+from lifelog_resources.audio import UnreadableAudioError
+from lifelog_resources.home import Home
+from lifelog_resources.memo import memo_key
+from lifelog_resources.speech.backlog import note_no_speakers
+from lifelog_resources.speech.clustering import link
+from lifelog_resources.speech.diarizer import Diarizer, Piece, chosen_diarizer
+from lifelog_resources.speech.sound import Sound
+from lifelog_resources.speech.tables import MIC, SpeakerTurn, Stretch
+from lifelog_resources.speech.voice_model import Print, print_bytes, print_from
+from lifelog_resources.voices.keys import speaker_key
+
+
+@dataclass(frozen=True)
+class _Local:
+    """A speaker within one block."""
+
+    block: Sequence[Stretch]
+    spans: list[list[float]]
+    print_key: str
+    print: Print
+
+    @property
+    def seconds(self) -> float:
+        return sum(end - start for start, end in self.spans)
+
+
+def speakers_of(home: Home, stretches: Sequence[Stretch]) -> Made[SpeakerTurn]:
+    blocks = blocks_of([one for one in stretches if one.track != MIC])
+    if not blocks or home.settings.diarizer == "none":
+        return Made([])
+    try:
+        diarizer = home.shared(chosen_diarizer)
+    except LifelogError as error:
+        note_no_speakers(home, str(error))
+        return Made([])
+    note_no_speakers(home, "")
+    sound, failures = Sound(home), {}
+    by_episode: dict[str, list[_Local]] = defaultdict(list)
+    for done, block in enumerate(blocks):
+        report("speakers", done, len(blocks))
+        try:
+            by_episode[block[0].episode_id] += _diarized(home, diarizer, sound, block)
+        except UnreadableAudioError as error:
+            failures[block[0].chunk_id] = Failure(block[0].chunk_id, str(error))
+    report("speakers", len(blocks), len(blocks))
+    rows = [turn for own in by_episode.values() if own for turn in _linked(own, diarizer)]
+    return Made(rows, list(failures.values()), {"speakers": len({row.speaker for row in rows})})
+
+
+def _diarized(home: Home, diarizer: Diarizer, sound: Sound, block: Sequence[Stretch]) -> list[_Local]:
+    key = memo_key("speakers", diarizer.recipe, spans_key(block))
+    stored = home.memo.get([key]).get(key)
+    spans = json.loads(stored) if stored else []
+    prints = home.memo.get([memo_key(key, n) for n in range(len(spans))])
+    # A print is missing once its voice has gone unheard and unnamed for long.
+    if stored is None or len(prints) < len(spans):
+        pieces = [Piece(one.start, sound.cut(one.sha256, one.track, one.start, one.end)) for one in block]
+        found = diarizer.speakers([piece for piece in pieces if len(piece.samples)])
+        spans = [[[round(start, 2), round(end, 2)] for start, end in speaker.spans] for speaker in found]
+        prints = {memo_key(key, n): print_bytes(speaker.print) for n, speaker in enumerate(found)}
+        for entry, value in [*prints.items(), (key, json.dumps(spans).encode())]:
+            home.memo.put(entry, value, [block[0].chunk_id])
+    return [_Local(block, own, memo_key(key, n), print_from(prints[memo_key(key, n)])) for n, own in enumerate(spans)]
+
+
+def _linked(speakers: Sequence[_Local], diarizer: Diarizer) -> list[SpeakerTurn]:
+    """`speakers` are one episode's, in the order they first spoke."""
+    labels = link(
+        np.array([one.print for one in speakers]),
+        np.array([one.seconds for one in speakers]),
+        np.array([id(one.block) for one in speakers]),
+        diarizer.voice_model.calibration.same_room,
+    )
+    keys: dict[int, str] = {}
+    turns = []
+    for label, one in zip(labels, speakers, strict=True):
+        key = keys.setdefault(label, speaker_key(len(keys) + 1, one.print_key))
+        first = one.block[0]
+        turns += [
+            SpeakerTurn(first.episode_id, first.chunk_id, first.track, first.at(start), start, end, key, one.print_key)
+            for start, end in one.spans
+        ]
+    return sorted(turns, key=lambda turn: (turn.ts, turn.chunk_id))

@@ -1,0 +1,150 @@
+"""Speech to text for stretches of speech. Each window's words are kept in the memo."""
+
+import functools
+import json
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifelog_assets.daily import Made
+from lifelog_assets.progress import report
+from lifelog_assets.speech import languages
+from lifelog_assets.speech.masked_words import masked_words
+from lifelog_assets.speech.packing import across_seams, blocks_of, pack, unpack
+from lifelog_core.records import Failure
+from lifelog_resources.audio import RATE, Samples, UnreadableAudioError
+from lifelog_resources.home import Home
+from lifelog_resources.memo import memo_key
+from lifelog_resources.names import Names
+from lifelog_resources.speech.backend import Backend, Window, WindowError, Word
+from lifelog_resources.speech.invention import without_invention
+from lifelog_resources.speech.sound import Sound
+from lifelog_resources.speech.tables import SpokenWord, Stretch
+
+_VERSION = 1
+_MOST_KEYWORDS = 100
+
+
+@dataclass(frozen=True)
+class _Job:
+    key: str
+    stretches: Sequence[Stretch]
+    language: str | None
+
+
+def spans_key(stretches: Sequence[Stretch]) -> list[tuple[str, str, float, float]]:
+    """The sound itself, as a part of a memo key."""
+    return [(one.sha256, one.track, one.start, one.end) for one in stretches]
+
+
+class Transcription:
+    """One pass over some speech. Only a few windows' sound is in memory at a time."""
+
+    def __init__(self, home: Home, backend: Backend) -> None:
+        self._home, self._backend = home, backend
+        self._sound = Sound(home)
+        self._pool = ThreadPoolExecutor(backend.at_once)
+        self._jobs: list[_Job] = []
+        self._stored: dict[str, bytes] = {}
+        self._failures: dict[str, Failure] = {}
+        self._new_seconds = 0.0
+        # Names are left out: naming a voice must not cost a new transcription.
+        settings = home.settings
+        self._recipe = (_VERSION, type(backend).__name__, backend.model, settings.language, settings.keywords)
+
+    def words(self, stretches: Sequence[Stretch]) -> Made[SpokenWord]:
+        began = time.monotonic()
+        running: deque[Future[None]] = deque()
+        try:
+            for batch in self._batches(across_seams(blocks_of(stretches))):
+                running.append(self._pool.submit(self._transcribe, batch))
+                if len(running) > self._backend.at_once:
+                    running.popleft().result()
+            for call in running:
+                call.result()
+        finally:
+            self._pool.shutdown(cancel_futures=True)
+        rows = [
+            word
+            for job in self._jobs
+            for word in unpack(job.stretches, [Word(*one) for one in json.loads(self._stored.get(job.key, b"[]"))])
+        ]
+        counts = {"transcribed_seconds": round(self._new_seconds), "seconds_taken": round(time.monotonic() - began, 1)}
+        return Made(rows, list(self._failures.values()), counts)
+
+    def _batches(self, blocks: Sequence[Sequence[Stretch]]) -> Iterator[list[tuple[_Job, Window]]]:
+        waiting: list[tuple[_Job, Window]] = []
+        size, workers = self._backend.batch, self._backend.at_once
+        for done, block in enumerate(blocks):
+            report("speech to text", done, len(blocks))
+            try:
+                waiting += self._missing(block)
+            except UnreadableAudioError as error:
+                self._failures[block[-1].chunk_id] = Failure(block[-1].chunk_id, str(error))
+            while len(waiting) >= size * workers:
+                yield waiting[:size]
+                del waiting[:size]
+        # The last windows are shared out evenly, so that no core waits for another.
+        yield from filter(None, (waiting[worker::workers] for worker in range(workers)))
+        report("speech to text", len(blocks), len(blocks))
+
+    def _missing(self, block: Sequence[Stretch]) -> list[tuple[_Job, Window]]:
+        """Plan the block's windows, and give those that the memo lacks."""
+        sound = functools.cache(lambda: {one: self._cut(one) for one in block})
+        spoken = self._languages(block, sound)
+        jobs = [
+            _Job(memo_key("words", self._recipe, language, spans_key(window)), window, language)
+            for language in dict.fromkeys(spoken)
+            for window in pack([one for one, own in zip(block, spoken, strict=True) if own == language])
+        ]
+        self._jobs += jobs
+        self._stored.update(self._home.memo.get([job.key for job in jobs]))
+        missing = [
+            (job, Window(np.concatenate([sound()[one] for one in job.stretches]), job.language, self._keywords))
+            for job in jobs
+            if job.key not in self._stored
+        ]
+        self._new_seconds += sum(window.seconds for _, window in missing)
+        return missing
+
+    def _cut(self, one: Stretch) -> Samples:
+        samples = self._sound.cut(one.sha256, one.track, one.start, one.end)
+        return np.pad(samples, (0, max(round(one.seconds * RATE) - len(samples), 0)))
+
+    @functools.cached_property
+    def _keywords(self) -> list[str]:
+        return list(dict.fromkeys([*self._home.settings.keywords, *Names(self._home).people()]))[:_MOST_KEYWORDS]
+
+    def _languages(self, block: Sequence[Stretch], sound: Callable[[], dict[Stretch, Samples]]) -> Sequence[str | None]:
+        spoken = self._home.settings.language
+        if len(spoken) == 1 or not self._backend.needs_language:
+            return [spoken[0] if len(spoken) == 1 else None] * len(block)
+        keys = {
+            at: memo_key("language", self._recipe[:4], spans_key([block[at]])) for at in languages.worth_asking(block)
+        }
+        stored = self._home.memo.get(list(keys.values()))
+        missing = [at for at, key in keys.items() if key not in stored]
+        excerpts = [sound()[block[at]][: int(languages.EXCERPT * RATE)] for at in missing]
+        for at, chances in zip(missing, self._pool.map(self._backend.languages, excerpts), strict=True):
+            likely = {name: round(chance, 5) for name, chance in chances.items() if chance > 0.005 or name in spoken}
+            stored[keys[at]] = json.dumps(likely).encode()
+            self._home.memo.put(keys[at], stored[keys[at]], [block[at].chunk_id])
+        return languages.choose(block, {at: json.loads(stored[key]) for at, key in keys.items()}, spoken)
+
+    def _transcribe(self, batch: Sequence[tuple[_Job, Window]]) -> None:
+        try:
+            found = self._backend.transcribe([window for _, window in batch])
+        except WindowError as error:
+            for job, _ in batch:
+                self._failures[job.stretches[-1].chunk_id] = Failure(job.stretches[-1].chunk_id, str(error))
+            return
+        for (job, _), words in zip(batch, found, strict=True):
+            kept = [
+                (round(start, 2), round(end, 2), text) for start, end, text in masked_words(without_invention(words))
+            ]
+            self._stored[job.key] = json.dumps(kept, ensure_ascii=False).encode()
+            self._home.memo.put(job.key, self._stored[job.key], {one.chunk_id for one in job.stretches})

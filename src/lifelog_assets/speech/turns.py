@@ -1,0 +1,100 @@
+"""Joining an episode's words and speakers into turns."""
+
+import itertools
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from lifelog_core.chunk_facts import marks_of
+from lifelog_core.records import OWNER, Chunk, Turn
+from lifelog_resources.corrections import Correction
+from lifelog_resources.speech.invention import ends_sentence
+from lifelog_resources.speech.tables import MIC, SpeakerTurn, SpokenWord
+
+# In seconds: a turn ends at a pause, at a shorter one after a sentence, and at a sentence's end once it is long.
+_PAUSE, _SENTENCE_PAUSE, _LONG, _LONGEST = 1.5, 0.7, 20, 45
+_MARK_REACH = 60
+
+
+def turns_of(
+    words: Sequence[SpokenWord],
+    speakers: Sequence[SpeakerTurn],
+    chunks: Mapping[str, Chunk],
+    corrections: Mapping[str, Sequence[Correction]],
+) -> list[Turn]:
+    said: dict[tuple[str, str], list[SpokenWord]] = defaultdict(list)
+    for word in sorted(words, key=lambda word: word.start):
+        if word.chunk_id in chunks:
+            said[word.chunk_id, word.track].append(word)
+    spoke: dict[tuple[str, str], list[SpeakerTurn]] = defaultdict(list)
+    for turn in speakers:
+        spoke[turn.chunk_id, turn.track].append(turn)
+    turns = []
+    for (chunk_id, track), own in said.items():
+        keys = [OWNER] * len(own) if track == MIC else _speakers(own, spoke[chunk_id, track])
+        pairs = list(zip(own, keys, strict=True))
+        for correction in corrections.get(chunk_id, ()):
+            pairs = _corrected(pairs, correction) if correction.track == track else pairs
+        turns += _grouped(pairs, chunks[chunk_id])
+    turns.sort(key=lambda turn: (turn.ts, turn.chunk_id, turn.speaker))
+    marked = _marked(turns, chunks)
+    return [replace(turn, n=at + 1, marked=at in marked) for at, turn in enumerate(turns)]
+
+
+def _middle(word: SpokenWord) -> float:
+    return (word.start + word.end) / 2
+
+
+def _speakers(words: Sequence[SpokenWord], turns: Sequence[SpeakerTurn]) -> list[str]:
+    if not turns:
+        return [""] * len(words)
+    turns = sorted(turns, key=lambda turn: turn.start)
+    borders = [(before.end + after.start) / 2 for before, after in itertools.pairwise(turns)]
+    return [turns[bisect_right(borders, _middle(word))].speaker for word in words]
+
+
+def _corrected(pairs: list[tuple[SpokenWord, str]], correction: Correction) -> list[tuple[SpokenWord, str]]:
+    inside = [at for at, (word, _) in enumerate(pairs) if correction.start <= _middle(word) <= correction.end]
+    if not inside:
+        return pairs
+    first, last = inside[0], inside[-1] + 1
+    if correction.text is None:
+        changed = [(word, correction.speaker) for word, _ in pairs[first:last]]
+    else:
+        word, speaker = pairs[first]
+        whole = replace(word, end=pairs[last - 1][0].end, text=f" {correction.text}")
+        changed = [(whole, speaker)] if correction.text else []
+    return pairs[:first] + changed + pairs[last:]
+
+
+def _grouped(pairs: Sequence[tuple[SpokenWord, str]], chunk: Chunk) -> Iterator[Turn]:
+    first = 0
+    for at, (word, speaker) in enumerate(pairs, 1):
+        start = pairs[first][0].start
+        if at == len(pairs) or pairs[at][1] != speaker or _breaks(start, word, pairs[at][0]):
+            text = "".join(one.text for one, _ in pairs[first:at]).strip()
+            yield Turn(word.episode_id, 0, chunk.at(start), speaker, text, None, chunk.id, start, word.end)
+            first = at
+
+
+def _breaks(start: float, word: SpokenWord, following: SpokenWord) -> bool:
+    pause, length = following.start - word.end, word.end - start
+    if pause >= _PAUSE or length >= _LONGEST:
+        return True
+    return (pause >= _SENTENCE_PAUSE or length >= _LONG) and ends_sentence(word.text)
+
+
+def _marked(turns: Sequence[Turn], chunks: Mapping[str, Chunk]) -> set[int]:
+    """The owner marks what is being said or has just been said; failing that, what is said next."""
+    starts = [turn.ts for turn in turns]
+    marked = set()
+    for moment in (chunk.at(offset) for chunk in chunks.values() for offset in marks_of(chunk)):
+        after = bisect_right(starts, moment)
+        for at in (after - 1, after):
+            if 0 <= at < len(turns):
+                length = (turns[at].end or 0) - (turns[at].start or 0)
+                if -_MARK_REACH <= (moment - starts[at]).total_seconds() <= length + _MARK_REACH:
+                    marked.add(at)
+                    break
+    return marked

@@ -1,0 +1,58 @@
+"""What a chunk's metadata says. It comes from outside, so any field may be absent or of any type."""
+
+import math
+from datetime import timedelta
+
+from lifelog_core.records import Chunk
+
+SOUND_LASTS = timedelta(seconds=75)
+"""How long a `sound` event holds unless it is repeated."""
+WIFI_LASTS = timedelta(hours=12)
+"""How long a `wifi` event says where the owner is."""
+
+_MEETING_SOURCES = ("mac-meeting", "desktop-meeting")
+
+
+def _number(value: object) -> float | None:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e12:
+        return None
+    return float(value) if math.isfinite(value) else None
+
+
+def _list(chunk: Chunk, field: str) -> list[object]:
+    value = chunk.metadata.get(field)
+    return value if isinstance(value, list) else []
+
+
+def meeting_of(chunk: Chunk) -> str:
+    """The meeting that the chunk is a part of, or nothing."""
+    if chunk.source not in _MEETING_SOURCES:
+        return ""
+    client = (chunk.client_id or "").split(":")
+    return str(chunk.metadata.get("meeting_id") or (client[1] if len(client) == 3 else chunk.id))
+
+
+def closes_episode(chunk: Chunk) -> bool:
+    return chunk.metadata.get("close_episode") is True
+
+
+def playback_of(chunk: Chunk) -> list[tuple[float, float]]:
+    """When another app used the phone's loudspeaker, in seconds into the chunk."""
+    pairs = [list(map(_number, pair)) for pair in _list(chunk, "playback") if isinstance(pair, list) and len(pair) == 2]
+    return [(start, end) for start, end in pairs if start is not None and end is not None and start < end]
+
+
+def marks_of(chunk: Chunk) -> list[float]:
+    """When the owner pressed the mark button, in seconds into the chunk."""
+    return sorted(min(at, chunk.seconds) for at in map(_number, _list(chunk, "marks")) if at is not None and at >= 0)
+
+
+def location_of(chunk: Chunk) -> tuple[float, float] | None:
+    """Latitude and longitude, unless the fix is too vague to tell one building from the next street."""
+    fix = chunk.metadata.get("location")
+    if not isinstance(fix, dict):
+        return None
+    lat, lon, accuracy = (_number(fix.get(field)) for field in ("lat", "lon", "accuracy"))
+    if lat is None or lon is None or abs(lat) > 90 or abs(lon) > 180 or not 0 <= (accuracy or 0) <= 500:
+        return None
+    return lat, lon

@@ -1,0 +1,99 @@
+"""How much audio waits for the speech models, how long it will take, and why it may not start."""
+
+import json
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from lifelog_core.days import bounds, now
+from lifelog_resources.files import write_text
+from lifelog_resources.home import Home
+from lifelog_resources.pending import PendingDay
+from lifelog_resources.speech.choice import CLOUD, backend_name
+from lifelog_resources.speech.machine import on_battery
+
+APPROVED = "backfill_approved"
+_APPROVAL_LASTS = timedelta(days=30)
+_PACE_UNTIL_MEASURED = 5.0
+"""Seconds of speech transcribed in a second: about whisper-small's on two cores."""
+_SPEECH_SHARE = 0.25
+_VAD_PACE = 400.0
+
+
+def waiting_seconds(home: Home, pending: Sequence[PendingDay]) -> float:
+    """The length of the recordings that `words` has not seen, or must see again."""
+    chunks = {}
+    for one in pending:
+        if "words" in one.assets:
+            stamp = home.stamps.of(str(one.day)).get("words")
+            seen = stamp.position if stamp and stamp.inputs and not stamp.retry_at else 0
+            found = home.ledger.chunks_between(*bounds(one.day, home.zone), after=seen)
+            chunks.update({chunk.id: chunk.seconds for chunk in found})
+    return sum(chunks.values())
+
+
+def unapproved_hours(home: Home, pending: Sequence[PendingDay]) -> float:
+    """The hours of audio in a backlog too large to send to a paid back end unasked. Else zero."""
+    name = backend_name(home.settings)
+    if name not in CLOUD:
+        return 0
+    agreed = {
+        day
+        for decision in home.ledger.decisions(APPROVED)
+        if decision.text("backend") == name and decision.ts > now() - _APPROVAL_LASTS
+        for day in decision.payload["days"]
+    }
+    hours = waiting_seconds(home, [one for one in pending if str(one.day) not in agreed]) / 3600
+    return hours if hours > home.settings.asr_ask_above_hours else 0
+
+
+def _noted(home: Home, name: str) -> Any:
+    try:
+        return json.loads((home.derived / "speech" / f"{name}.json").read_text())
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def _note(home: Home, name: str, value: object) -> None:
+    if _noted(home, name) != value:
+        write_text(home.derived / "speech" / f"{name}.json", json.dumps(value))
+
+
+def _pace_key(home: Home) -> str:
+    return f"{backend_name(home.settings)} {home.settings.asr_model}"
+
+
+def note_pace(home: Home, speech_seconds: float, seconds_taken: float) -> None:
+    if speech_seconds >= 60 and seconds_taken:  # Less is mostly the loading of the model.
+        _note(home, "pace", {_pace_key(home): round(speech_seconds / seconds_taken, 1)})
+
+
+def note_no_speakers(home: Home, cause: str) -> None:
+    _note(home, "no-speakers", cause)
+
+
+def status_notes(home: Home, pending: Sequence[PendingDay]) -> list[str]:
+    notes = []
+    if seconds := waiting_seconds(home, pending):
+        pace = (_noted(home, "pace") or {}).get(_pace_key(home), _PACE_UNTIL_MEASURED)
+        least, most = (seconds / _VAD_PACE + seconds * share / pace for share in (_SPEECH_SHARE, 1))
+        notes.append(
+            f"{length(seconds)} of audio wait to be transcribed. That takes about {length(least)} if a quarter of it "
+            f"is speech, and {length(most)} if all is."
+        )
+        if unapproved_hours(home, pending):
+            name = backend_name(home.settings)
+            notes.append(f"That is too much to send to {name} unasked: `lifelog sync` asks, then starts.")
+        elif on_battery() and not home.settings.work_on_battery:
+            notes.append("The speech models wait for mains power. `lifelog sync` runs them now.")
+    if home.settings.diarizer == "none":
+        notes.append("Transcripts have no speakers, because the setting `diarizer` is none.")
+    elif cause := _noted(home, "no-speakers"):
+        notes.append(f"Transcripts have no speakers. {cause}")
+    return notes
+
+
+def length(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} hours"

@@ -1,0 +1,65 @@
+"""The rows of the speech assets."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from lifelog_resources.day_tables import Table
+
+MIX, MIC, APP = "mix", "mic", "app"
+"""The tracks of a chunk: all its channels mixed, or in a meeting the owner's microphone and the other side."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """Speech with no pause in it. `start` and `end` are seconds into the chunk."""
+
+    episode_id: str
+    chunk_id: str
+    sha256: str
+    track: str
+    ts: datetime
+    start: float
+    end: float
+    continues: bool = False
+    """Whether the chunk before was cut in the middle of this speech."""
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+    @property
+    def ended_at(self) -> datetime:
+        return self.at(self.end)
+
+    def at(self, offset: float) -> datetime:
+        """The moment this many seconds into the chunk."""
+        return self.ts + timedelta(seconds=offset - self.start)
+
+
+@dataclass(frozen=True, slots=True)
+class SpokenWord:
+    episode_id: str
+    chunk_id: str
+    track: str
+    start: float
+    end: float
+    text: str
+    """With the space before it, in a language that has one."""
+
+
+@dataclass(frozen=True, slots=True)
+class SpeakerTurn:
+    episode_id: str
+    chunk_id: str
+    track: str
+    ts: datetime
+    start: float
+    end: float
+    speaker: str
+    print_key: str = ""
+    """Where the memo holds the speaker's voice print. The table holds none, so that a print can be deleted."""
+
+
+SPEECH = Table("speech", Stretch)
+WORDS = Table("words", SpokenWord)
+SPEAKER_TURNS = Table("speaker_turns", SpeakerTurn)

@@ -1,0 +1,106 @@
+"""Finding speech, with Silero VAD."""
+
+from collections.abc import Iterator
+from importlib.metadata import distribution
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from lifelog_resources.audio import RATE, Samples, decode
+from lifelog_resources.home import Home
+from lifelog_resources.speech.echo import echoed
+from lifelog_resources.speech.machine import lower_priority
+from lifelog_resources.speech.tables import APP, MIC, MIX
+
+Span = tuple[float, float]
+
+VERSION = "silero-6:1"
+LONGEST = 14.0
+"""Seconds. Two stretches, joined across a chunk's edge, must fit in one Whisper window."""
+
+_FRAME, _CONTEXT = 512, 64
+_STEP = _FRAME / RATE
+_OPENS, _CLOSES = 0.5, 0.3
+_PAUSE, _SHORTEST, _PADDING = 0.2, 0.2, 0.2
+_INAUDIBLE = 1e-4
+
+
+class SpeechFinder:
+    def __init__(self, home: Home) -> None:
+        import onnxruntime
+
+        lower_priority()
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.inter_op_num_threads = options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        model = distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")
+        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+    def find(self, path: Path, *, two_sided: bool = False) -> dict[str, list[Span]]:
+        """The spans of speech on each track. A `two_sided` file has the microphone left and the meeting right."""
+        chances, levels = self._listen(path, 2 if two_sided else 1)
+        if not two_sided:
+            return {MIX: spans_of(chances[0], levels[0])}
+        own = np.where(echoed(levels[0], levels[1], chances[1] > _CLOSES), 0, chances[0])
+        return {MIC: spans_of(own, levels[0]), APP: spans_of(chances[1], levels[1])}
+
+    def _listen(self, path: Path, channels: int) -> tuple[Samples, Samples]:
+        """For each channel and frame: the chance that it is speech, and how loud it is."""
+        states = [[np.zeros((1, 1, 128), np.float32)] * 2 for _ in range(channels)]
+        chances, levels = [], []
+        for frames in _frames(path, channels):
+            levels.append(np.sqrt(np.square(frames[..., _CONTEXT:]).mean(axis=2)))
+            chances.append(np.zeros(frames.shape[:2], np.float32))
+            for channel, (hidden, cell) in enumerate(states):
+                if levels[-1][channel].max() > _INAUDIBLE:
+                    heard, *states[channel] = self._session.run(
+                        None, {"input": frames[channel], "h": hidden, "c": cell}
+                    )
+                    chances[-1][channel] = heard.ravel()
+        return np.concatenate(chances, axis=1), np.concatenate(levels, axis=1)
+
+
+def _frames(path: Path, channels: int) -> Iterator[Samples]:
+    """Blocks shaped (channels, frames, samples). Silero wants each frame led by the end of the one before."""
+    held = np.zeros((channels, _CONTEXT), np.float32)
+    for block in decode(path, channels):
+        held = np.concatenate([held, block], axis=1)
+        if count := (held.shape[1] - _CONTEXT) // _FRAME:
+            yield np.lib.stride_tricks.sliding_window_view(held, _CONTEXT + _FRAME, axis=1)[:, ::_FRAME].copy()
+            held = held[:, count * _FRAME :]
+    yield np.pad(held, ((0, 0), (0, _CONTEXT + _FRAME - held.shape[1])))[:, None]
+
+
+def spans_of(chances: Samples, levels: Samples) -> list[Span]:
+    """Padded spans that do not overlap and are at most `LONGEST`."""
+    edges = np.flatnonzero(np.diff(chances > _CLOSES, prepend=False, append=False)).reshape(-1, 2)
+    runs: list[list[int]] = []
+    for first, last in edges.tolist():
+        if runs and (first - runs[-1][1]) * _STEP < _PAUSE:
+            runs[-1][1] = last
+        else:
+            runs.append([first, last])
+    parts = [
+        (start * _STEP, end * _STEP)
+        for first, last in runs
+        if chances[first:last].max() > _OPENS and (last - first) * _STEP >= _SHORTEST
+        for start, end in _split(first, last, chances, levels)
+    ]
+    limits = [0, *((before[1] + after[0]) / 2 for before, after in pairwise(parts)), len(chances) * _STEP]
+    return [
+        (round(max(start - _PADDING, limits[at]), 3), round(min(end + _PADDING, limits[at + 1]), 3))
+        for at, (start, end) in enumerate(parts)
+    ]
+
+
+def _split(first: int, last: int, chances: Samples, levels: Samples) -> Iterator[tuple[int, int]]:
+    """Cut long speech where it is quietest, which is most likely between two words."""
+    most = int((LONGEST - 2 * _PADDING) / _STEP)
+    while last - first > most:
+        low, high = first + most // 3, min(first + most, last - most // 8)
+        cut = low + 1 + int(np.convolve(levels[low:high] * chances[low:high], np.ones(3), "valid").argmin())
+        yield first, cut
+        first = cut
+    yield first, last

@@ -1,0 +1,159 @@
+"""Whisper on a CPU or an NVIDIA GPU, through faster-whisper."""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lifelog_core.errors import LifelogError
+from lifelog_core.settings import Settings
+from lifelog_resources.audio import RATE, Samples
+from lifelog_resources.models import converted
+from lifelog_resources.speech.backend import Backend, Window, Word
+from lifelog_resources.speech.invention import has_loop
+from lifelog_resources.speech.machine import cores, lower_priority
+
+CPU_MODEL, GPU_MODEL = "openai/whisper-small", "openai/whisper-large-v3-turbo"
+
+_FRAMES = 3000
+_FRAMES_PER_SECOND = 100
+_TOKENS_PER_SECOND = 14
+"""More than the fastest speech needs, in Vietnamese too. It cuts a loop short."""
+
+
+class FasterWhisper(Backend):
+    needs_language = True
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._gpu = settings.asr_device == "cuda" or (settings.asr_device == "auto" and _has_gpu())
+        self.model = settings.asr_model or (GPU_MODEL if self._gpu else CPU_MODEL)
+        # On a CPU, decoding is too fine-grained to share between threads, so each core gets its own windows.
+        self.at_once, self.batch = (1, 16) if self._gpu else (min(cores(), 4), 3)
+        self._loading = threading.Lock()
+
+    def pull(self) -> None:
+        converted(self.model)
+
+    @property
+    def _whisper(self) -> Any:
+        with self._loading:
+            return self._loaded
+
+    @cached_property
+    def _loaded(self) -> Any:
+        from faster_whisper import WhisperModel
+
+        folder = converted(self.model)
+        lower_priority()
+        try:
+            whisper = WhisperModel(
+                str(folder),
+                device="cuda" if self._gpu else "cpu",
+                compute_type="auto" if self._gpu else "int8",
+                cpu_threads=max(cores() // self.at_once, 1),
+                num_workers=self.at_once,
+                local_files_only=True,
+            )
+        except (RuntimeError, ValueError) as error:
+            raise LifelogError(f"The speech model {self.model} did not load: {error}") from None
+        if unknown := set(self.settings.language).difference(whisper.supported_languages):
+            raise LifelogError(f"The speech model {self.model} does not know the language {min(unknown)!r}")
+        return whisper
+
+    def languages(self, samples: Samples) -> dict[str, float]:
+        whisper = self._whisper
+        if not whisper.model.is_multilingual:
+            return {"en": 1.0}
+        # The encoder takes less than a full window, at less cost. That is good enough for the language, not for words.
+        features = whisper.feature_extractor(np.pad(samples, (0, RATE)))
+        encoded = self._encode(features[None, :, : features.shape[1] // 2 * 2])
+        return {token[2:-2]: chance for token, chance in whisper.model.detect_language(encoded)[0]}
+
+    def _encode(self, features: Samples) -> Any:
+        try:
+            return self._whisper.encode(features)
+        except RuntimeError as error:
+            hint = ". Install cuBLAS and cuDNN, or set asr_device to cpu" if self._gpu else ""
+            raise LifelogError(f"The speech model {self.model} did not run: {error}{hint}") from None
+
+    def transcribe(self, windows: Sequence[Window]) -> list[list[Word]]:
+        found = self._decode(windows, beam_size=1)
+        for at, words in enumerate(found):
+            if has_loop(words):  # A loop also swallows the speech after it.
+                found[at] = self._decode([windows[at]], beam_size=3, repetition_penalty=1.2, no_repeat_ngram_size=8)[0]
+        return found
+
+    def _decode(self, windows: Sequence[Window], **search: float) -> list[list[Word]]:
+        from faster_whisper.tokenizer import Tokenizer
+        from faster_whisper.transcribe import get_suppressed_tokens
+
+        whisper = self._whisper
+        tokenizers = [
+            Tokenizer(whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", window.language or "en")
+            for window in windows
+        ]
+        # The decoder wants prompts of one length, and a call's windows all have the same keywords.
+        hint = whisper.hf_tokenizer.encode(_hint(windows[0].keywords), add_special_tokens=False).ids[:100]
+        prompts = [whisper.get_prompt(tokenizer, hint, without_timestamps=True) for tokenizer in tokenizers]
+        encoded = self._encode(np.stack([self._features(window.samples) for window in windows]))
+        longest = 16 + int(_TOKENS_PER_SECOND * max(window.seconds for window in windows))
+        results = whisper.model.generate(
+            encoded,
+            prompts,
+            max_length=min(len(prompts[0]) + 2 * longest, whisper.max_length),
+            suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),
+            return_scores=True,
+            return_no_speech_prob=True,
+            **search,
+        )
+        texts = [[token for token in result.sequences_ids[0] if token < tokenizers[0].eot] for result in results]
+        texts = [[] if _unheard(result) else text for result, text in zip(results, texts, strict=True)]
+        if not any(texts):
+            return [[] for _ in windows]
+        frames = [min(max(int(window.seconds * _FRAMES_PER_SECOND), 20), _FRAMES) for window in windows]
+        paths = whisper.model.align(
+            encoded, tokenizers[0].sot_sequence, [text or [tokenizers[0].eot] for text in texts], frames
+        )
+        return [_timed(*one) for one in zip(tokenizers, texts, paths, strict=True)]
+
+    def _features(self, samples: Samples) -> Samples:
+        padded = np.pad(samples, (0, max(_FRAMES * RATE // _FRAMES_PER_SECOND - len(samples), 0)))
+        features: Samples = self._whisper.feature_extractor(padded)[:, :_FRAMES]
+        return features
+
+
+def _has_gpu() -> bool:
+    import ctranslate2
+
+    return bool(ctranslate2.get_cuda_device_count())
+
+
+def _hint(keywords: Sequence[str]) -> str:
+    return f" {', '.join(keywords)}." if keywords else ""
+
+
+def _unheard(result: Any) -> bool:
+    """Whisper's own test for a window with no speech, and a floor under which its text is a guess."""
+    score = result.scores[0]
+    return bool(score < -1.6 or (result.no_speech_prob > 0.6 and score < -1.0))
+
+
+def _timed(tokenizer: Any, tokens: list[int], path: Any) -> list[Word]:
+    """`path` pairs each token with the audio frames, 20 ms each, that the decoder attended to."""
+    if not tokens:
+        return []
+    pairs = np.array(path.alignments)
+    starts = pairs[np.searchsorted(pairs[:, 0], np.arange(len(tokens) + 1)).clip(max=len(pairs) - 1), 1] / 50
+    words: list[Word] = []
+    at = 0
+    for text, own in zip(*tokenizer.split_to_word_tokens(tokens), strict=True):
+        start, end = float(starts[at]), float(starts[at + len(own)])
+        at += len(own)
+        if words and not any(letter.isalnum() for letter in text):  # Punctuation is given the pause after it.
+            words[-1] = words[-1]._replace(text=words[-1].text + text)
+        else:
+            words.append(Word(start, end, text))
+    return words

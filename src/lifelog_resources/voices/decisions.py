@@ -1,0 +1,100 @@
+"""What the owner has decided about voices. Each decision points at sound, so it outlives any model."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from lifelog_core.records import Event
+from lifelog_resources.home import Home
+from lifelog_resources.voices.keys import ME
+
+ENROLLED, NAMED, MERGED, IGNORED = TYPES = ("voice_enrolled", "voice_named", "voices_merged", "voice_ignored")
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """A span of a chunk in which a voice speaks."""
+
+    chunk_id: str
+    track: str
+    ts: datetime
+    start: float
+    end: float
+
+
+@dataclass
+class Decided:
+    id: str
+    name: str = ""
+    ignored: bool = False
+    samples: list[Sample] = field(default_factory=list)
+    enrolments: list[Event] = field(default_factory=list)
+    """Each has the `sha256` of a raw file that holds this voice alone."""
+
+    @property
+    def known(self) -> bool:
+        return bool(self.name) or self.id == ME
+
+
+def folded(name: str) -> str:
+    """The form in which two spellings of a name are compared."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+class DecidedVoices:
+    def __init__(self, decisions: Iterable[Event]) -> None:
+        self._by_id: dict[str, Decided] = {}
+        for decision in decisions:
+            self._apply(decision)
+
+    @classmethod
+    def of(cls, home: Home) -> "DecidedVoices":
+        return cls(home.ledger.decisions(*TYPES))
+
+    def get(self, voice: str) -> Decided | None:
+        """A voice that was merged into another leads to that one."""
+        return self._by_id.get(voice)
+
+    def all(self) -> list[Decided]:
+        return [voice for key, voice in self._by_id.items() if key == voice.id]
+
+    def ids_of(self, voice: str) -> list[str]:
+        """Its own id, and those of the voices that were merged into it."""
+        return [key for key, one in self._by_id.items() if one.id == voice]
+
+    def named(self, name: str) -> Decided | None:
+        return next((voice for voice in self.all() if voice.name and folded(voice.name) == folded(name)), None)
+
+    def _voice(self, key: str) -> Decided:
+        return self._by_id.setdefault(key, Decided(key))
+
+    def _apply(self, decision: Event) -> None:
+        voice = self._voice(decision.text("voice"))
+        voice.samples += [
+            Sample(**one | {"ts": datetime.fromisoformat(one["ts"])}) for one in decision.payload.get("samples", ())
+        ]
+        if decision.type == ENROLLED:
+            voice.enrolments.append(decision)
+        if into := decision.text("into"):
+            voice = self._merge(voice, self._voice(into))
+        if name := decision.text("name"):
+            if other := self.named(name):
+                voice = self._merge(voice, other)
+            voice.name = name
+        if decision.type == IGNORED:
+            voice.name, voice.ignored = "", True
+        elif voice.known:
+            voice.ignored = False
+
+    def _merge(self, voice: Decided, into: Decided) -> Decided:
+        if voice is into:
+            return voice
+        name = into.name or voice.name
+        if voice.id == ME:
+            voice, into = into, voice
+        into.name = name
+        into.samples += voice.samples
+        into.enrolments += voice.enrolments
+        self._by_id.update({key: into for key, one in self._by_id.items() if one is voice})
+        return into

@@ -1,0 +1,31 @@
+"""The keys that spoken turns have for a speaker."""
+
+from lifelog_core.records import OWNER
+
+PREFIX = "lifelog:voice:"
+ME = "me"
+"""The id of the owner's voice."""
+_CHOSEN = "="
+
+
+def speaker_key(number: int, print_key: str) -> str:
+    """An episode's nth speaker. It names the speech it was first heard in, so it can never pass to another person."""
+    return f"{PREFIX}{number}:{print_key[:16]}"
+
+
+def voice_key(voice: str) -> str:
+    """For words that the owner has given to this voice."""
+    return OWNER if voice == ME else f"{PREFIX}{_CHOSEN}:{voice}"
+
+
+def chosen_voice(key: str) -> str | None:
+    """The voice in a `voice_key`."""
+    if key == OWNER:
+        return ME
+    return key.rpartition(":")[2] if key.startswith(PREFIX + _CHOSEN) else None
+
+
+def label_of(key: str) -> str:
+    """What an episode's speaker is called when nothing is known of the voice."""
+    number = key.removeprefix(PREFIX).partition(":")[0]
+    return f"Speaker {number}" if number.isdecimal() else "Speaker"
