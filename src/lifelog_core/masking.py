@@ -67,7 +67,8 @@ def _vendor_rules() -> list[tuple[Any, bool]]:
     for detector in get_mapping_from_secret_type_to_class().values():
         denied: Any = getattr(detector, "denylist", ()) if detector.__name__ not in _LEFT_OUT else ()
         for rule in denied:
-            pattern = rule.pattern.replace(r"(?!\w)", "").strip()
+            # RE2 counts repeats up to 1,000 only.
+            pattern = re.sub(r",\d{4,}\}", ",}", rule.pattern.replace(r"(?!\w)", "").strip())
             if not re.search(r"\(\?<?[=!]", pattern):  # RE2 has no lookaround. Those rules are `name = value` ones.
                 flags = "(?i)" if rule.flags & re.IGNORECASE else ""
                 edge = r"\b" if pattern[0].isalpha() and not flags else ""
