@@ -2,7 +2,6 @@
 
 from lifelog_resources.home import Home
 from lifelog_resources.index.folder import IndexFolder
-from lifelog_resources.speech.voice_file import speakers_recipe
 
 
 def recipe_of(home: Home, asset: str) -> str:
@@ -10,5 +9,7 @@ def recipe_of(home: Home, asset: str) -> str:
     if asset == "window_embeddings":
         return f"{home.settings.embedding_model}@{IndexFolder(home).generation()}"
     if asset == "speaker_turns":
+        from lifelog_resources.speech.voice_file import speakers_recipe  # That package asks what is pending.
+
         return speakers_recipe(home.settings)
     return ""

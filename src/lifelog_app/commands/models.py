@@ -1,0 +1,36 @@
+from collections.abc import Callable
+
+import click
+
+from lifelog_app.output import note, say
+
+
+@click.group("models")
+def command() -> None:
+    """The models that run on this machine."""
+
+
+@command.command()
+def pull() -> None:
+    """Download and convert every model that the settings name, so that later work needs no network."""
+    from lifelog_core.errors import LifelogError
+    from lifelog_resources import speech
+    from lifelog_resources.embedder import embedder
+    from lifelog_resources.home import Home
+    from lifelog_resources.reranker import Reranker, reranker_name
+
+    home, failed = Home(), False
+    steps: dict[str, Callable[[], object]] = {
+        "Embedding": lambda: embedder(home),
+        "Reranking": lambda: reranker_name(home) and Reranker(home),
+        "Speech": lambda: [note(line) for line in speech.pull(home)],
+    }
+    for name, fetch in steps.items():
+        try:
+            fetch()
+            say(f"{name}: ready")
+        except LifelogError as error:
+            note(f"{name}: {error}")
+            failed = True
+    if failed:
+        raise click.ClickException("Not every model is ready.")

@@ -1,0 +1,32 @@
+"""Episodes over HTTP."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from lifelog_app.request_home import ServedHome
+from lifelog_recall.episodes import EpisodeList, QuotedEpisode, episode, list_episodes
+from lifelog_recall.limits import kinds_of
+
+router = APIRouter()
+
+
+@router.get("/api/episodes")
+def listing(
+    home: ServedHome,
+    since: str | None = None,
+    until: str | None = None,
+    kind: Annotated[list[str] | None, Query()] = None,
+    limit: int = 50,
+    offset: int = 0,
+) -> EpisodeList:
+    """Episodes without their turns, newest first."""
+    return list_episodes(home, since, until, kinds_of(kind), limit, offset)
+
+
+@router.get("/api/episodes/{episode_id}")
+def one(
+    home: ServedHome, episode_id: str, first_turn: int | None = None, last_turn: int | None = None
+) -> QuotedEpisode:
+    """The episode that now holds the point that the id names."""
+    return episode(home, episode_id, first_turn, last_turn)

@@ -1,0 +1,1 @@
+"""The assets that fill the search index."""

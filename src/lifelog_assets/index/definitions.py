@@ -1,0 +1,47 @@
+"""`window_embeddings`: each day's turns in the search index."""
+
+import contextlib
+from datetime import date
+
+import dagster as dg
+
+from lifelog_assets.daily import WHOLE, Made, daily
+from lifelog_assets.index.windowing import embed_new, known_vectors, windows_of, with_vectors
+from lifelog_core.errors import LifelogError
+from lifelog_core.records import Failure
+from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS, DamagedTableError
+from lifelog_resources.embedder import embedder
+from lifelog_resources.home import Home
+from lifelog_resources.index.windows import WINDOWS, Window
+from lifelog_resources.index.writer import IndexWriter
+from lifelog_resources.models import converted
+from lifelog_resources.reranker import reranker_name
+
+
+def _finish(home: Home) -> None:
+    with home.lock():
+        home.shared(IndexWriter).maintain()
+    # Fetched here because a search never waits for a download. It says so in its notes while the model is absent.
+    if (name := reranker_name(home)) and home.shared(IndexWriter).folder.is_made():
+        with contextlib.suppress(LifelogError):
+            converted(name)
+
+
+@daily(WINDOWS, group="index", finish=_finish)
+def window_embeddings(day: date, home: Home) -> Made[Window]:
+    """The day's turns in windows, with a vector for each turn, written to LanceDB. Only new text is embedded."""
+    model = home.settings.embedding_model
+    bare = windows_of(home.days.read(EPISODES, day), home.days.read(TRANSCRIPTS, day))
+    known, failures, embedded = {}, [], 0
+    with contextlib.suppress(DamagedTableError):
+        known = known_vectors(home.days.read(WINDOWS, day), model)
+    try:
+        embedded = embed_new(bare, known, lambda texts: home.shared(embedder).embed(texts))
+    except LifelogError as error:  # The words are indexed all the same.
+        failures.append(Failure(f"{WHOLE}:{WINDOWS.name}:{day}", str(error), transient=True))
+    windows = [with_vectors(window, model, known) for window in bare]
+    writer = home.shared(IndexWriter)
+    return Made(windows, failures, {"embedded": embedded}, publish=lambda: writer.replace_day(day, windows))
+
+
+defs = dg.Definitions(assets=[window_embeddings])

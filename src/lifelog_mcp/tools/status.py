@@ -1,0 +1,14 @@
+from mcp.types import CallToolResult
+
+from lifelog_mcp.access import Access
+from lifelog_mcp.replies import reply
+
+
+def tool(access: Access) -> CallToolResult:
+    """How complete the record is: which days are pending and which items failed. Call it before you conclude that
+    something never happened.
+    """
+    from lifelog_recall.status import status
+
+    found = status(access.home)
+    return reply(found.text, found)

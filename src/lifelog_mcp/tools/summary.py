@@ -1,0 +1,24 @@
+from typing import Annotated, Literal
+
+from mcp.types import CallToolResult
+from pydantic import Field
+
+from lifelog_mcp.access import Access
+from lifelog_mcp.replies import reply
+
+
+def tool(
+    access: Access,
+    date: Annotated[str, Field(description="YYYY-MM-DD, `today` or `yesterday`.")] = "yesterday",
+    period: Annotated[Literal["day", "week"], Field(description="A week runs from Monday to Sunday.")] = "day",
+    detail: Annotated[bool, Field(description="Say more of each episode.")] = False,
+) -> CallToolResult:
+    """The journal of a day or a week: what happened, when and with whom, with episode ids. Use it for "what did I do
+    on…". For a topic or a quote, call `search` instead.
+    """
+    from lifelog_recall.summary import summary
+
+    from lifelog_core.days import parse_day
+
+    found = summary(access.home, parse_day(date, access.home.zone), period, detail, access.kinds)
+    return reply(found.text, found)

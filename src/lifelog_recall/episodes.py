@@ -1,0 +1,160 @@
+"""Episodes: one with its turns, or a list of them."""
+
+from collections.abc import Collection, Iterable
+from datetime import date, datetime, timedelta
+
+from pydantic import BaseModel, Field
+
+from lifelog_core.days import DAY, day_of, shown
+from lifelog_core.errors import LifelogError, NotFoundError
+from lifelog_core.ids import point_of
+from lifelog_core.records import Episode, Turn
+from lifelog_recall.gaps import pending_note
+from lifelog_recall.limits import period
+from lifelog_recall.quotes import QuotedTurn, heading, quoted, turn_lines
+from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS, DamagedTableError
+from lifelog_resources.home import Home
+from lifelog_resources.names import Names
+
+MOST_LISTED = 500
+_ROUNDING = timedelta(seconds=2)
+_LONGEST_EPISODE = 3 * DAY
+
+
+class EpisodeOutline(BaseModel):
+    episode_id: str
+    kind: str
+    source: str
+    title: str
+    place: str
+    started_at: str
+    ended_at: str
+    speakers: list[str]
+    turn_count: int
+
+    @property
+    def heading(self) -> str:
+        return heading(self.episode_id, self.kind, self.started_at, self.title, self.place)
+
+
+class QuotedEpisode(EpisodeOutline):
+    turns: list[QuotedTurn]
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.heading, *turn_lines(self.turns, self.started_at)])
+
+
+class EpisodeList(BaseModel):
+    episodes: list[EpisodeOutline]
+    next_offset: int | None = Field(description="The `offset` of the next page, if there is one.")
+    notes: list[str]
+
+    @property
+    def text(self) -> str:
+        lines = []
+        for one in self.episodes:
+            who = " ".join(", ".join(one.speakers[:8]).split()) + ", …" * (len(one.speakers) > 8)
+            told = f"{one.heading.removeprefix('## ')}: {one.turn_count} turns until {one.ended_at[11:16]}"
+            lines.append(f"{told}, by {who}" if who else told)
+        return "\n".join([*(lines or ["No episodes."]), *(f"Note: {note}" for note in self.notes)])
+
+
+def episode(
+    home: Home,
+    episode_id: str,
+    first_turn: int | None = None,
+    last_turn: int | None = None,
+    kinds: Collection[str] | None = None,
+) -> QuotedEpisode:
+    """The episode that now holds the point that the id names. Its own id may differ, after late data."""
+    if first_turn is not None and last_turn is not None and first_turn > last_turn:
+        raise LifelogError(f"first_turn ({first_turn}) is after last_turn ({last_turn})")
+    item, moment = point_of(episode_id)
+    days = home.days.days(EPISODES, day_of(moment - _LONGEST_EPISODE, home.zone), day_of(moment + _ROUNDING, home.zone))
+    holders = [(day, one) for day in days for one in home.days.read(EPISODES, day) if item in one.items]
+    wanted = episode_id.strip().lower()
+    nearest = min(holders, key=lambda held: (held[1].id != wanted, _distance(held[1], moment)), default=None)
+    if not nearest or (kinds is not None and nearest[1].kind not in kinds):
+        day = day_of(moment, home.zone)
+        raise NotFoundError(" ".join([f"There is no episode {wanted}.", *pending_note(home, "transcripts", day, day)]))
+    day, found = nearest
+    whole = _quoted(home, Names(home), found, _turns(home, day).get(found.id, []))
+    whole.turns = [
+        turn for turn in whole.turns if turn.n >= (first_turn or 0) and (last_turn is None or turn.n <= last_turn)
+    ]
+    return whole
+
+
+def episodes_holding(home: Home, item_ids: Iterable[str], first_day: date, last_day: date) -> list[QuotedEpisode]:
+    """The episodes made from any of these chunks or events, which lie in these days. Oldest first."""
+    items, names, found = set(item_ids), Names(home), []
+    for day in home.days.days(EPISODES, first_day - _LONGEST_EPISODE, last_day):
+        if held := [one for one in home.days.read(EPISODES, day) if not items.isdisjoint(one.items)]:
+            turns = _turns(home, day)
+            found += [_quoted(home, names, one, turns.get(one.id, [])) for one in sorted(held, key=_in_order)]
+    return found
+
+
+def list_episodes(
+    home: Home,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    kinds: Collection[str] | None = None,
+    limit: int = 50,
+    offset: int = 0,
+) -> EpisodeList:
+    """Newest first. An episode belongs to the day it began."""
+    if not 1 <= limit <= MOST_LISTED or offset < 0:
+        raise LifelogError(f"limit must be from 1 to {MOST_LISTED}, and offset must not be negative")
+    first, last = period(since, until, home.zone)
+    names, notes, passed = Names(home), pending_note(home, "transcripts", first, last), 0
+    listed: list[EpisodeOutline] = []
+    for day in reversed(home.days.days(EPISODES, first, last)):
+        try:
+            wanted = [one for one in home.days.read(EPISODES, day) if kinds is None or one.kind in kinds]
+            page = sorted(wanted, key=_in_order, reverse=True)[max(offset - passed, 0) : offset + limit - passed]
+            turns = _turns(home, day) if page else {}
+        except DamagedTableError as error:
+            notes.append(str(error))
+            continue
+        listed += [_outline(home, names, one, turns.get(one.id, [])) for one in page]
+        passed += len(wanted)
+        if passed > offset + limit:
+            return EpisodeList(episodes=listed, next_offset=offset + limit, notes=notes)
+    return EpisodeList(episodes=listed, next_offset=None, notes=notes)
+
+
+def _in_order(one: Episode) -> tuple[datetime, str]:
+    return one.started_at, one.id
+
+
+def _distance(one: Episode, moment: datetime) -> timedelta:
+    return max(one.started_at - moment, moment - one.ended_at, timedelta())
+
+
+def _turns(home: Home, day: date) -> dict[str, list[Turn]]:
+    by_episode: dict[str, list[Turn]] = {}
+    for turn in sorted(home.days.read(TRANSCRIPTS, day), key=lambda turn: turn.n):
+        by_episode.setdefault(turn.episode_id, []).append(turn)
+    return by_episode
+
+
+def _outline(home: Home, names: Names, one: Episode, turns: list[Turn]) -> EpisodeOutline:
+    speakers = map(names.speaker, dict.fromkeys(turn.speaker for turn in turns))
+    return EpisodeOutline(
+        episode_id=one.id,
+        kind=one.kind,
+        source=one.source,
+        title=one.title,
+        place=names.place(one.place) if one.place else "",
+        started_at=shown(one.started_at, home.zone),
+        ended_at=shown(one.ended_at, home.zone),
+        speakers=list(dict.fromkeys(filter(None, speakers))),
+        turn_count=len(turns),
+    )
+
+
+def _quoted(home: Home, names: Names, one: Episode, turns: list[Turn]) -> QuotedEpisode:
+    outline = dict(_outline(home, names, one, turns))
+    return QuotedEpisode(**outline, turns=[quoted(turn, names, home.zone) for turn in turns])

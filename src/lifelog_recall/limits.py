@@ -1,0 +1,27 @@
+"""The arguments that narrow an answer, as people and agents type them."""
+
+from collections.abc import Collection, Iterable
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from lifelog_core.days import parse_day
+from lifelog_core.errors import LifelogError
+
+
+def period(since: str | date | None, until: str | date | None, zone: ZoneInfo) -> tuple[date | None, date | None]:
+    """The first and the last day, both included."""
+    first, last = (parse_day(str(day), zone) if day and str(day).strip() else None for day in (since, until))
+    if first and last and first > last:
+        raise LifelogError(f"since ({first}) is after until ({last})")
+    return first, last
+
+
+def kinds_of(typed: Iterable[str] | None) -> frozenset[str] | None:
+    """Each may be a list with commas. None, or none at all, means every kind."""
+    return frozenset(kind for text in typed or () for kind in text.lower().replace(",", " ").split()) or None
+
+
+def narrowed(allowed: Collection[str] | None, wanted: Iterable[str] | None) -> frozenset[str] | None:
+    """The wanted kinds that are allowed. An empty set matches nothing."""
+    asked = kinds_of(wanted)
+    return asked if allowed is None else frozenset(allowed) & (asked or frozenset(allowed))

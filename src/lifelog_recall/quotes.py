@@ -1,0 +1,61 @@
+"""Turns as an answer quotes them: with names joined, times in the owner's zone, and a line of text for each."""
+
+from collections.abc import Sequence
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, Field
+
+from lifelog_core.days import shown
+from lifelog_core.records import Turn
+from lifelog_resources.names import Names
+
+
+def _only_if_set(description: str, default: object = None) -> Any:
+    return Field(default, description=description, exclude_if=lambda value: value is default)
+
+
+class QuotedTurn(BaseModel):
+    n: int
+    ts: str
+    speaker: str
+    text: str
+    uid: str | None = _only_if_set("The event that it was made from.")
+    chunk_id: str | None = _only_if_set("The audio file that it was spoken in.")
+    start: float | None = _only_if_set("Seconds from the start of that file.")
+    end: float | None = _only_if_set("Seconds from the start of that file.")
+    marked: bool = _only_if_set("Whether the owner pressed the mark button here.", False)
+
+
+def quoted(turn: Turn, names: Names, zone: ZoneInfo) -> QuotedTurn:
+    return QuotedTurn(
+        n=turn.n,
+        ts=shown(turn.ts, zone),
+        speaker=names.speaker(turn.speaker),
+        text=turn.text,
+        uid=turn.uid,
+        chunk_id=turn.chunk_id,
+        start=turn.start,
+        end=turn.end,
+        marked=turn.marked,
+    )
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def heading(episode_id: str, kind: str, started_at: str, title: str, place: str) -> str:
+    about = [f"{started_at[:10]} {started_at[11:16]}", kind, title and f'"{title}"', place and f"at {place}"]
+    return one_line(f"## {' '.join(about)} (episode {episode_id})")
+
+
+def turn_lines(turns: Sequence[QuotedTurn], started_at: str) -> list[str]:
+    """A turn's later lines are indented, so that no quoted text can pass for a heading or another turn."""
+    lines = []
+    for turn in turns:
+        when = turn.ts[11:16] if turn.ts[:10] == started_at[:10] else f"{turn.ts[:10]} {turn.ts[11:16]}"
+        who = f" {one_line(turn.speaker)}" if turn.speaker else ""
+        text = "\n    ".join(line for line in turn.text.splitlines() if line.strip())
+        lines.append(f"[{turn.n}] {when}{who}{' (marked)' * turn.marked}: {text}")
+    return lines

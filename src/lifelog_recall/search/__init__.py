@@ -1,0 +1,81 @@
+"""Search: the turns that best answer a question, within a budget of turns."""
+
+from collections.abc import Collection
+from datetime import date
+
+from lifelog_core.days import DAY, start_of
+from lifelog_core.errors import LifelogError
+from lifelog_recall.gaps import pending_note
+from lifelog_recall.limits import period
+from lifelog_recall.search.answer import Answer, passages_of
+from lifelog_recall.search.candidates import speaker_labels
+from lifelog_recall.search.question import LONGEST_QUERY, Question, read_question
+from lifelog_recall.search.ranking import Ranking, rank
+from lifelog_resources.home import Home
+from lifelog_resources.index.reader import IndexLostError, IndexReader
+from lifelog_resources.index.rows import Where
+from lifelog_resources.index.windows import WINDOWS
+from lifelog_resources.names import Names
+
+__all__ = ["DEFAULT_TURNS", "MOST_TURNS", "Answer", "search"]
+
+DEFAULT_TURNS = 20
+MOST_TURNS = 1000
+_MOST_FILTERS = 50
+_WHEN_NOTHING_IS_CLOSE = 3
+
+
+def search(
+    home: Home,
+    query: str,
+    *,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    speakers: Collection[str] = (),
+    kinds: Collection[str] | None = None,
+    place: str | None = None,
+    marked: bool = False,
+    turns: int = DEFAULT_TURNS,
+    offset: int = 0,
+) -> Answer:
+    """`offset` passes over that many of the best turns. With filters, an empty query gives the newest turns."""
+    if turns < 1 or offset < 0 or turns + offset > MOST_TURNS:
+        raise LifelogError(f"turns must be 1 or more, offset 0 or more, and the two together at most {MOST_TURNS}")
+    if len(speakers) > _MOST_FILTERS or len(kinds or ()) > _MOST_FILTERS:
+        raise LifelogError(f"A search takes at most {_MOST_FILTERS} speakers and {_MOST_FILTERS} kinds")
+    first, last = period(since, until, home.zone)
+    names, question = Names(home), read_question(query, home.today())
+    labels = {label for name in speakers if name.strip() for label in speaker_labels(name.strip(), names)}
+    where = Where(
+        start=start_of(first, home.zone) if first else None,
+        end=start_of(last + DAY, home.zone) if last else None,
+        speakers=labels or None,
+        kinds=kinds,
+        places=names.place_keys(place.strip()) if place and place.strip() else None,
+        marked=marked,
+    )
+    if not question.text and where == Where():
+        return Answer(passages=[], notes=["The query is empty: give some words, or a filter."])
+    ranking = _ranked(home, question, where, names, offset + turns)
+    if len(query) > LONGEST_QUERY:
+        ranking.notes.append(f"Only the first {LONGEST_QUERY} characters of the query were used.")
+    if not ranking.turns:
+        ranking.notes.append("Nothing was found." if where == Where() else "Nothing was found within these filters.")
+    elif not ranking.close:
+        ranking.notes.append("Nothing is close to this query. These are only the nearest turns.")
+        if where == Where():
+            del ranking.turns[_WHEN_NOTHING_IS_CLOSE:]
+    return Answer(
+        passages=passages_of(ranking.turns[offset : offset + turns], names, home.zone),
+        facts=[],  # The facts closest to the question belong here.
+        notes=ranking.notes + pending_note(home, WINDOWS.name, first, last),
+        next_offset=offset + turns if offset + turns < min(len(ranking.turns), MOST_TURNS) else None,
+    )
+
+
+def _ranked(home: Home, question: Question, where: Where, names: Names, wanted: int) -> Ranking:
+    try:
+        return home.shared(IndexReader).read(lambda index: rank(home, index, question, where, names, wanted))
+    except IndexLostError as error:
+        lost = home.days.partitions(WINDOWS.name)
+        return Ranking(notes=[f"{error}: `lifelog sync` makes it again."] if lost else [])

@@ -1,0 +1,66 @@
+"""What a search returns."""
+
+from collections.abc import Sequence
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, Field
+
+from lifelog_recall.quotes import QuotedTurn, heading, quoted, turn_lines
+from lifelog_recall.search.scoring import Candidate
+from lifelog_resources.names import Names
+
+
+class Passage(BaseModel):
+    """Turns in a row of one episode."""
+
+    episode_id: str
+    kind: str
+    title: str
+    place: str
+    started_at: str = Field(description="When its first turn was said.")
+    speakers: list[str]
+    turns: list[QuotedTurn]
+
+
+class Answer(BaseModel):
+    passages: list[Passage] = Field(description="Best first.")
+    facts: list[dict[str, Any]] = []
+    notes: list[str] = Field(description="What the answer lacks.")
+    next_offset: int | None = Field(None, description="The `offset` that gives the next best turns, if there are any.")
+
+    @property
+    def text(self) -> str:
+        blocks = []
+        for one in self.passages:
+            top = heading(one.episode_id, one.kind, one.started_at, one.title, one.place)
+            blocks.append("\n".join([top, *turn_lines(one.turns, one.started_at)]))
+        return "\n\n".join([*blocks, *(f"Note: {note}" for note in self.notes)])
+
+
+def passages_of(chosen: Sequence[Candidate], names: Names, zone: ZoneInfo) -> list[Passage]:
+    """The chosen turns come best first. Those that touch are merged, and a passage ranks as its best turn."""
+    left = {(one.turn.episode_id, one.turn.n): one for one in chosen}
+    passages = []
+    for best in chosen:
+        episode_id, n = best.turn.episode_id, best.turn.n
+        if (episode_id, n) not in left:
+            continue
+        while (episode_id, n - 1) in left:
+            n -= 1
+        turns = []
+        while one := left.pop((episode_id, n), None):
+            turns.append(quoted(one.turn, names, zone))
+            n += 1
+        passages.append(
+            Passage(
+                episode_id=episode_id,
+                kind=best.window.kind,
+                title=best.window.title,
+                place=names.place(best.window.place) if best.window.place else "",
+                started_at=turns[0].ts,
+                speakers=list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker)),
+                turns=turns,
+            )
+        )
+    return passages

@@ -1,0 +1,99 @@
+"""The first stage: from all windows, the hundred or so that are worth reading turn by turn."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from zoneinfo import ZoneInfo
+
+from lifelog_core.days import DAY, start_of
+from lifelog_recall.search.question import Question
+from lifelog_resources.embedder import Vectors
+from lifelog_resources.index.reader import Snapshot
+from lifelog_resources.index.rows import Found, Where
+from lifelog_resources.index.terms import forms, label
+from lifelog_resources.index.windows import window_id
+from lifelog_resources.names import Names
+
+_DEPTH = 40
+_SPANS_SEARCHED = 2
+_WITH_NEIGHBOURS = 30
+_NAME_SHARE = 0.3
+TOLD_LATER = 7 * DAY
+"""People tell of a day for about this long after it."""
+
+
+@dataclass(frozen=True)
+class Clues:
+    """A question, with what the index knows of its words."""
+
+    question: Question
+    weights: dict[str, float]
+    """How much finding each term counts: more for a rare one."""
+    speakers: frozenset[str]
+    """The labels of those it names."""
+    subject: str
+    """Its text, as it is embedded."""
+
+
+def speaker_labels(name: str, names: Names) -> set[str]:
+    return {label(key) for key in (name, *names.speaker_keys(name))}
+
+
+def clues_of(question: Question, index: Snapshot, names: Names) -> Clues:
+    shares, speakers, subject = dict(question.terms), set(), question.text
+    for size in (3, 2, 1):
+        for at in range(len(question.words) - size + 1):
+            name = " ".join(question.words[at : at + size])
+            named = {label(key) for key in names.speaker_keys(name)}
+            # A chat handle is labelled by each of its words, so it needs no trying at greater length.
+            if size == 1 and index.frequency(label(name)):
+                named.add(label(name))
+            if named:
+                speakers |= named
+                shares |= {term: _NAME_SHARE for word in name.split() for term in forms(word) if term}
+    weights = {term: share * rarity(index.frequency(term), index.size) for term, share in shares.items()}
+    return Clues(question, weights, frozenset(speakers), subject)
+
+
+def rarity(holding: int, total: int) -> float:
+    """BM25's weight of a term. One that is nowhere can match nothing, and counts for nothing."""
+    return math.log(1 + (total - holding + 0.5) / (holding + 0.5)) if holding else 0.0
+
+
+def gather(
+    index: Snapshot, clues: Clues, meaning: tuple[str, Vectors] | None, where: Where, zone: ZoneInfo, turns: int
+) -> list[Found]:
+    """`meaning` is the model and the question's vector. Each window found holds a turn that passes the filters."""
+    depth = max(_DEPTH, turns)
+    terms = {term: share for term, share in clues.question.terms.items() if clues.weights[term]}
+    rankings = [index.by_phrase(one.terms, where, depth) for one in clues.question.literals]
+    for narrowed, limit in _views(clues, where, zone, depth):
+        if terms:
+            rankings.append(index.by_terms(terms, narrowed, limit))
+        if meaning:
+            rankings.append(index.by_meaning(*meaning, narrowed, limit))
+    votes: dict[int, float] = {}
+    for ranking in rankings:
+        for place, row in enumerate(ranking):
+            votes[row] = votes.get(row, 0) + 1 / (10 + place)
+    ordered = sorted(votes, key=lambda row: -votes[row])
+    best = index.take(ordered[:_WITH_NEIGHBOURS])
+    found = {one.window.id: one for one in best + index.take(ordered[_WITH_NEIGHBOURS:])}
+    # An answer may stand in the window after its question.
+    beside = {window_id(one.window.episode_id, one.window.number + step) for one in best for step in (-1, 1)}
+    return [*found.values(), *index.named(beside - found.keys())]
+
+
+def _views(clues: Clues, where: Where, zone: ZoneInfo, depth: int) -> Iterator[tuple[Where, int]]:
+    """The filters as given, then narrowed to the people and days named, whom ten years of others would crowd out."""
+    named = bool(clues.speakers) and where.speakers is None
+    yield where, depth // 2 if named else depth
+    if named:
+        where = replace(where, speakers=clues.speakers)
+        yield where, depth
+    spans = [
+        (start_of(first, zone), start_of(last + DAY, zone) + TOLD_LATER) for first, last in clues.question.dates.spans
+    ]
+    within = [(max(start, where.start or start), min(end, where.end or end)) for start, end in spans]
+    for start, end in [span for span in within if span[0] < span[1]][:_SPANS_SEARCHED]:
+        yield replace(where, start=start, end=end), depth // 2

@@ -1,0 +1,87 @@
+"""What a query asks for: its terms, what must match exactly, and the days it speaks of. No text is an operator."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+
+from lifelog_recall.search.dates import Dates, dates_in
+from lifelog_resources.index.terms import character_pairs, forms, plain_terms, unmarked, unspaced_runs, words
+
+LONGEST_QUERY = 1000
+_MOST_TERMS = 48
+_MOST_LITERALS = 6
+
+# "an" is not here, being a common Vietnamese name.
+_FUNCTION_WORDS = frozenset(
+    """a about after all also am and any are as at be been before being but by can could d did do does doing for from
+    had has have having he her hers him his how i if in into is it its just kind ll m many me might much my of on or our
+    re s she should so some t than that the their them then there these they this those to type us ve was we were what
+    when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
+)
+_ENGLISH_ONLY = frozenset(
+    """about after and are before did does for from had has have his how is many much of our she should that their they
+    was were what when where which who whom whose why will with would""".split()  # noqa: SIM905
+)
+_QUOTED = re.compile(r"""["“„«「『]([^"“”„«»「」『』]+)["”“»」』]|(?<!\w)['‘`]([^'‘’`]+)['’`](?!\w)""")
+_CODE = re.compile(r"\d|\w[_/\\.:@#=]+\w|[a-z][A-Z]|\w[+#]+$")
+_EDGES = "\"'“”‘’`()[]{}<>,;:!?."
+
+
+@dataclass(frozen=True)
+class Literal:
+    """Text to be found as it was typed."""
+
+    text: str
+    terms: tuple[str, ...]
+    quoted: bool
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    words: tuple[str, ...]
+    """As typed, less those that say nothing of the subject."""
+    terms: dict[str, float]
+    """Each with its share of a full weight."""
+    pairs: tuple[str, ...]
+    """Terms that stand side by side, as the syllables of a Vietnamese word do."""
+    literals: tuple[Literal, ...]
+    dates: Dates
+    english: bool
+
+
+def read_question(query: str, today: date) -> Question:
+    text = unicodedata.normalize("NFKC", query[:LONGEST_QUERY].encode(errors="replace").decode())
+    text = " ".join(text.replace("\0", " ").split())
+    dates, typed = dates_in(text, today), words(text)
+    telling = [word for at, word in enumerate(typed) if not _says_nothing(word, at)] or typed
+    terms: dict[str, float] = {}
+    for word in telling[:_MOST_TERMS]:
+        share = 0.3 if unmarked(word) in dates.words or unspaced_runs(word) else 1.0
+        terms |= {term: share for term in forms(word) if term}
+    terms |= dict.fromkeys(character_pairs(text)[:_MOST_TERMS], 1.0)
+    plain = [forms(word)[0] for word in typed[:_MOST_TERMS]]
+    pairs = tuple(f"{one} {next_}" for one, next_ in pairwise(plain) if one in terms and next_ in terms)
+    english = sum(word.isascii() for word in typed) >= 0.8 * len(typed) and any(
+        word.lower() in _ENGLISH_ONLY for word in typed
+    )
+    return Question(text, tuple(telling[:_MOST_TERMS]), terms, pairs, _literals(text, dates), dates, english)
+
+
+def _says_nothing(word: str, at: int) -> bool:
+    """A capital inside a sentence makes a name of it: Will, My, IT."""
+    return word.lower() in _FUNCTION_WORDS and (word.islower() or word == "I" or (at == 0 and word.istitle()))
+
+
+def _literals(text: str, dates: Dates) -> tuple[Literal, ...]:
+    found = {(match[1] or match[2]).strip(" .,?!"): True for match in _QUOTED.finditer(text)}
+    rest = _QUOTED.sub(" ", text)
+    for token in (token.strip(_EDGES) for token in rest.split()):
+        if _CODE.search(token) and not unspaced_runs(token) and not dates.words.issuperset(words(unmarked(token))):
+            found.setdefault(token, False)
+    if not found and not dates.spans and len(words(text)) <= (8 if unspaced_runs(text) else 4):
+        found[text.strip(_EDGES)] = False  # A few words are most often a name, or a phrase half remembered.
+    literals = [Literal(one, tuple(plain_terms(one)), quoted) for one, quoted in found.items()]
+    return tuple(literal for literal in literals if literal.terms)[:_MOST_LITERALS]

@@ -1,0 +1,1 @@
+"""The verbatim index: windows of turns in LanceDB, found by their words and by their meaning."""

@@ -1,0 +1,133 @@
+"""Reading the index. A reader takes no lock."""
+
+import threading
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, TypeVar
+
+from lifelog_core.errors import LifelogError
+from lifelog_resources.embedder import Vectors
+from lifelog_resources.home import Home
+from lifelog_resources.index.connection import STORE_ERRORS, connect, is_sound
+from lifelog_resources.index.folder import TABLE, IndexFolder
+from lifelog_resources.index.rows import READ, Found, Where, from_rows, listed, vector_column
+
+T = TypeVar("T")
+PROBES = 32
+_COUNTS_KEPT = 20_000
+
+
+class IndexLostError(LifelogError):
+    """The index is missing or damaged, and its days are pending."""
+
+
+class Snapshot:
+    """One version of the table, so that the steps of a search agree while a writer goes on."""
+
+    def __init__(self, table: Any) -> None:
+        self._table = table
+        self.version: int = table.version
+        self.size: int = table.count_rows()
+        self._counts: dict[str, int] = {}
+
+    def _counted(self, key: str, count: Callable[[], int]) -> int:
+        if len(self._counts) > _COUNTS_KEPT:
+            self._counts = {}
+        found = self._counts.get(key)
+        if found is None:
+            found = self._counts[key] = count()
+        return found
+
+    def frequency(self, term: str) -> int:
+        """How many windows hold the term."""
+        from lancedb.query import MatchQuery
+
+        return self._counted(term, lambda: self._table.search(MatchQuery(term, "terms")).count_rows())
+
+    def made_by(self, model: str) -> int:
+        """How many windows have this model's vectors; with an empty name, how many have none."""
+        if model and vector_column(model) not in self._table.schema.names:
+            return 0
+        return self._counted(f" {model}", lambda: self._table.count_rows(f"model = {listed([model])}"))
+
+    def by_terms(self, weights: Mapping[str, float], where: Where, limit: int) -> list[int]:
+        """The rows that hold any of the terms, best first."""
+        from lancedb.query import BooleanQuery, MatchQuery, Occur
+
+        groups: dict[float, list[str]] = {}
+        for term, weight in weights.items():
+            groups.setdefault(weight, []).append(term)
+        parts: list[Any] = [MatchQuery(" ".join(terms), "terms", boost=weight) for weight, terms in groups.items()]
+        query = parts[0] if len(parts) == 1 else BooleanQuery([(Occur.SHOULD, part) for part in parts])
+        return _row_ids(self._table.search(query).select(["_score"]), where, limit)
+
+    def by_phrase(self, terms: Sequence[str], where: Where, limit: int) -> list[int]:
+        from lancedb.query import PhraseQuery
+
+        if len(terms) == 1:
+            return self.by_terms({terms[0]: 1}, where, limit)
+        return _row_ids(self._table.search(PhraseQuery(" ".join(terms), "terms")).select(["_score"]), where, limit)
+
+    def by_meaning(self, model: str, vector: Vectors, where: Where, limit: int, *, exact: bool = False) -> list[int]:
+        query = self._table.search(vector, vector_column_name=vector_column(model)).distance_type("cosine")
+        # With no most probes, a narrow filter goes on through the partitions until it has its rows.
+        query = query.bypass_vector_index() if exact else query.minimum_nprobes(PROBES).maximum_nprobes(0)
+        return _row_ids(query.select(["_distance"]), where, limit)
+
+    def newest(self, where: Where, limit: int) -> list[int]:
+        from lancedb.query import ColumnOrdering
+
+        order = [ColumnOrdering(column_name="last", ascending=False)]
+        return _row_ids(self._table.search().select(["last"]).order_by(order), where, limit)
+
+    def take(self, rows: Collection[int]) -> list[Found]:
+        return from_rows(self._table.take_row_ids(sorted(rows)).select(READ).to_arrow()) if rows else []
+
+    def named(self, ids: Collection[str]) -> list[Found]:
+        if not ids:
+            return []
+        return from_rows(self._table.search().where(f"id IN ({listed(ids)})").select(READ).limit(None).to_arrow())
+
+
+def _row_ids(query: Any, where: Where, limit: int) -> list[int]:
+    if condition := where.sql():
+        query = query.where(condition, prefilter=True)
+    ids: list[int] = query.with_row_id(True).limit(limit).to_arrow()["_rowid"].to_pylist()
+    return ids
+
+
+class IndexReader:
+    def __init__(self, home: Home) -> None:
+        self._folder = IndexFolder(home)
+        self._lock = threading.Lock()
+        self._generation = ""
+        self._database: Any = None
+        self._latest: Any = None
+        self._snapshot: Snapshot | None = None
+
+    def read(self, work: Callable[[Snapshot], T]) -> T:
+        """What `work` makes of the newest version. If that is removed under it, it runs once more."""
+        try:
+            return work(self._newest())
+        except STORE_ERRORS:
+            self._generation = ""
+        try:
+            return work(self._newest())
+        except STORE_ERRORS:
+            if is_sound(self._folder):
+                raise
+            self._folder.condemn()
+            raise IndexLostError("The search index is damaged") from None
+
+    def _newest(self) -> Snapshot:
+        if not self._folder.is_made():
+            raise IndexLostError("The search index is missing")
+        with self._lock:
+            if (generation := self._folder.generation()) != self._generation:
+                self._database, self._snapshot = connect(self._folder), None
+                self._latest, self._generation = self._database.open_table(TABLE), generation
+            version = self._latest.version
+            if not self._snapshot or self._snapshot.version != version:
+                pinned = self._database.open_table(TABLE)
+                pinned.checkout(version)
+                self._snapshot = Snapshot(pinned)
+            return self._snapshot
