@@ -36,6 +36,18 @@ class Memo:
             db.execute("INSERT OR REPLACE INTO entries VALUES (?, ?)", (key, value))
             db.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?)", [(item, key) for item in items])
 
+    def listed(self, prefix: str) -> list[tuple[str, str]]:
+        """Each key that begins with `prefix`, with each item that it came from."""
+        with opened(self.path, _SCHEMA) as db:
+            return db.execute(
+                "SELECT key, item FROM sources WHERE substr(key, 1, ?) = ?", (len(prefix), prefix)
+            ).fetchall()
+
+    def drop(self, keys: Sequence[str]) -> None:
+        with opened(self.path, _SCHEMA) as db:
+            for table in ("entries", "sources"):
+                db.execute(f"DELETE FROM {table} WHERE key IN (SELECT value FROM json_each(?))", (json.dumps(keys),))
+
     def remember(self, key: str, items: Iterable[str], compute: Callable[[], T]) -> T:
         """The stored JSON value, or else the one that `compute` gives, which is stored."""
         stored = self.get([key]).get(key)
