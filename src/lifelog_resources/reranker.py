@@ -22,7 +22,7 @@ class Reranker:
             raise LifelogError(f"The model {home.settings.reranker_model} is not a BERT cross-encoder")
         with np.load(folder / "classifier.npz") as head:
             self._weight, self._bias = head["weight"][-1], head["bias"][-1]
-        self._encoder = TextEncoder(folder, max_tokens=128)
+        self._encoder = TextEncoder(folder, max_tokens=96)
 
     def score(self, question: str, texts: Sequence[str]) -> Vectors:
         """Logits: above zero, a text more likely answers the question than not."""

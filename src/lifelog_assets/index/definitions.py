@@ -1,6 +1,7 @@
 """`window_embeddings`: each day's turns in the search index."""
 
 import contextlib
+from dataclasses import replace
 from datetime import date
 
 import dagster as dg
@@ -8,8 +9,9 @@ import dagster as dg
 from lifelog_assets.daily import WHOLE, Made, daily
 from lifelog_assets.index.windowing import embed_new, known_vectors, windows_of, with_vectors
 from lifelog_core.errors import LifelogError
-from lifelog_core.records import Failure
-from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS, DamagedTableError
+from lifelog_core.journal import with_names
+from lifelog_core.records import Episode, Failure
+from lifelog_resources.day_tables import EPISODES, SUMMARIES, TRANSCRIPTS, DamagedTableError
 from lifelog_resources.embedder import embedder
 from lifelog_resources.home import Home
 from lifelog_resources.index.windows import WINDOWS, Window
@@ -27,11 +29,21 @@ def _finish(home: Home) -> None:
             converted(name)
 
 
+def _summarized(home: Home, day: date) -> list[Episode]:
+    """The day's episodes with the title and summary that a language model gave them, if one did."""
+    told = {
+        one.episode_id: {"summary": with_names(f"{one.title}. {one.summary}", lambda _: "")}
+        for one in home.days.read(SUMMARIES, day)
+        if one.summary
+    }
+    return [replace(one, details=one.details | told.get(one.id, {})) for one in home.days.read(EPISODES, day)]
+
+
 @daily(WINDOWS, group="index", finish=_finish)
 def window_embeddings(day: date, home: Home) -> Made[Window]:
     """The day's turns in windows, with a vector for each turn, written to LanceDB. Only new text is embedded."""
     model = home.settings.embedding_model
-    bare = windows_of(home.days.read(EPISODES, day), home.days.read(TRANSCRIPTS, day))
+    bare = windows_of(_summarized(home, day), home.days.read(TRANSCRIPTS, day))
     known, failures, embedded = {}, [], 0
     with contextlib.suppress(DamagedTableError):
         known = known_vectors(home.days.read(WINDOWS, day), model)

@@ -11,4 +11,6 @@ def tool(access: Access) -> CallToolResult:
     from lifelog_recall.status import status
 
     found = status(access.home)
+    if access.kinds is not None:  # A failed item has no kind, and its name may be a file's, such as a chat export's.
+        found.failed = [one.model_copy(update={"id": "an item", "cause": "not shown here"}) for one in found.failed]
     return reply(found.text, found)

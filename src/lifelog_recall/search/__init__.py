@@ -14,6 +14,7 @@ from lifelog_recall.search.ranking import Ranking, rank
 from lifelog_resources.home import Home
 from lifelog_resources.index.reader import IndexLostError, IndexReader
 from lifelog_resources.index.rows import Where
+from lifelog_resources.index.scan import Scan
 from lifelog_resources.index.windows import WINDOWS
 from lifelog_resources.names import Names
 
@@ -54,16 +55,16 @@ def search(
         places=names.place_keys(place.strip()) if place and place.strip() else None,
         marked=marked,
     )
-    if not question.text and where == Where():
+    if not question.text and not where.narrows():
         return Answer(passages=[], notes=["The query is empty: give some words, or a filter."])
     ranking = _ranked(home, question, where, names, offset + turns)
     if len(query) > LONGEST_QUERY:
         ranking.notes.append(f"Only the first {LONGEST_QUERY} characters of the query were used.")
     if not ranking.turns:
-        ranking.notes.append("Nothing was found." if where == Where() else "Nothing was found within these filters.")
+        ranking.notes.append(f"Nothing close was found{' within these filters' * where.narrows()}.")
     elif not ranking.close:
         ranking.notes.append("Nothing is close to this query. These are only the nearest turns.")
-        if where == Where():
+        if not where.narrows():
             del ranking.turns[_WHEN_NOTHING_IS_CLOSE:]
     return Answer(
         passages=passages_of(ranking.turns[offset : offset + turns], names, home.zone),
@@ -77,5 +78,9 @@ def _ranked(home: Home, question: Question, where: Where, names: Names, wanted: 
     try:
         return home.shared(IndexReader).read(lambda index: rank(home, index, question, where, names, wanted))
     except IndexLostError as error:
-        lost = home.days.partitions(WINDOWS.name)
-        return Ranking(notes=[f"{error}: `lifelog sync` makes it again."] if lost else [])
+        scan = Scan(home, where)
+        ranking = rank(home, scan, question, where, names, wanted)
+        if home.days.partitions(WINDOWS.name):
+            reach = f" Only the days from {scan.stopped_at} on were searched." if scan.stopped_at else ""
+            ranking.notes.insert(0, f"{error}: `lifelog sync` makes it again.{reach}")
+        return ranking

@@ -8,13 +8,12 @@ from zoneinfo import ZoneInfo
 from lifelog_core.days import DAY, start_of
 from lifelog_recall.search.question import Question
 from lifelog_resources.embedder import Vectors
-from lifelog_resources.index.reader import Snapshot
 from lifelog_resources.index.rows import Found, Where
+from lifelog_resources.index.source import Source
 from lifelog_resources.index.terms import forms, label
 from lifelog_resources.index.windows import window_id
 from lifelog_resources.names import Names
 
-_DEPTH = 40
 _SPANS_SEARCHED = 2
 _WITH_NEIGHBOURS = 30
 _NAME_SHARE = 0.3
@@ -29,30 +28,39 @@ class Clues:
     question: Question
     weights: dict[str, float]
     """How much finding each term counts: more for a rare one."""
-    speakers: frozenset[str]
-    """The labels of those it names."""
-    subject: str
-    """Its text, as it is embedded."""
+    people: tuple[frozenset[str], ...]
+    """The labels of each speaker that it names."""
+
+    @property
+    def speakers(self) -> frozenset[str]:
+        return frozenset().union(*self.people)
 
 
 def speaker_labels(name: str, names: Names) -> set[str]:
     return {label(key) for key in (name, *names.speaker_keys(name))}
 
 
-def clues_of(question: Question, index: Snapshot, names: Names) -> Clues:
-    shares, speakers, subject = dict(question.terms), set(), question.text
+def clues_of(question: Question, index: Source, names: Names) -> Clues:
+    shares, people = dict(question.terms), []
     for size in (3, 2, 1):
         for at in range(len(question.words) - size + 1):
             name = " ".join(question.words[at : at + size])
             named = {label(key) for key in names.speaker_keys(name)}
             # A chat handle is labelled by each of its words, so it needs no trying at greater length.
-            if size == 1 and index.frequency(label(name)):
+            if size == 1 and _is_handle(name, question, index):
                 named.add(label(name))
             if named:
-                speakers |= named
+                people.append(frozenset(named))
                 shares |= {term: _NAME_SHARE for word in name.split() for term in forms(word) if term}
     weights = {term: share * rarity(index.frequency(term), index.size) for term, share in shares.items()}
-    return Clues(question, weights, frozenset(speakers), subject)
+    return Clues(question, weights, tuple(dict.fromkeys(people)))
+
+
+def _is_handle(word: str, question: Question, index: Source) -> bool:
+    """With no capital to tell, "mai" is a person only if she speaks about as often as the word is said."""
+    spoken = index.frequency(label(word))
+    capital = not word.islower() and not question.text.startswith(word)
+    return spoken > 0 and (capital or index.frequency(forms(word)[0]) <= 2 * spoken)
 
 
 def rarity(holding: int, total: int) -> float:
@@ -61,10 +69,9 @@ def rarity(holding: int, total: int) -> float:
 
 
 def gather(
-    index: Snapshot, clues: Clues, meaning: tuple[str, Vectors] | None, where: Where, zone: ZoneInfo, turns: int
+    index: Source, clues: Clues, meaning: tuple[str, Vectors] | None, where: Where, zone: ZoneInfo, depth: int
 ) -> list[Found]:
     """`meaning` is the model and the question's vector. Each window found holds a turn that passes the filters."""
-    depth = max(_DEPTH, turns)
     terms = {term: share for term, share in clues.question.terms.items() if clues.weights[term]}
     rankings = [index.by_phrase(one.terms, where, depth) for one in clues.question.literals]
     for narrowed, limit in _views(clues, where, zone, depth):
@@ -87,7 +94,7 @@ def gather(
 def _views(clues: Clues, where: Where, zone: ZoneInfo, depth: int) -> Iterator[tuple[Where, int]]:
     """The filters as given, then narrowed to the people and days named, whom ten years of others would crowd out."""
     named = bool(clues.speakers) and where.speakers is None
-    yield where, depth // 2 if named else depth
+    yield where, depth
     if named:
         where = replace(where, speakers=clues.speakers)
         yield where, depth

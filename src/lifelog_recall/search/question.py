@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -23,6 +24,9 @@ _FUNCTION_WORDS = frozenset(
 _ENGLISH_ONLY = frozenset(
     """about after and are before did does for from had has have his how is many much of our she should that their they
     was were what when where which who whom whose why will with would""".split()  # noqa: SIM905
+)
+_ASKS_WHEN = re.compile(
+    r"^when\b|\bhow long\b|\b(what|which) (year|month|day|date|time)\b|\b(khi|luc|hom|ngay) nao\b|\bbao (gio|lau)\b"
 )
 _QUOTED = re.compile(r"""["“„«「『]([^"“”„«»「」『』]+)["”“»」』]|(?<!\w)['‘`]([^'‘’`]+)['’`](?!\w)""")
 _CODE = re.compile(r"\d|\w[_/\\.:@#=]+\w|[a-z][A-Z]|\w[+#]+$")
@@ -50,13 +54,16 @@ class Question:
     literals: tuple[Literal, ...]
     dates: Dates
     english: bool
+    asks_when: bool
 
 
 def read_question(query: str, today: date) -> Question:
     text = unicodedata.normalize("NFKC", query[:LONGEST_QUERY].encode(errors="replace").decode())
     text = " ".join(text.replace("\0", " ").split())
     dates, typed = dates_in(text, today), words(text)
-    telling = [word for at, word in enumerate(typed) if not _says_nothing(word, at)] or typed
+    # Typed without marks, many Vietnamese words are spelled as English function words: can, do, me, to.
+    english = is_english(typed, _ENGLISH_ONLY)
+    telling = [word for at, word in enumerate(typed) if not (english and _says_nothing(word, at))] or typed
     terms: dict[str, float] = {}
     for word in telling[:_MOST_TERMS]:
         share = 0.3 if unmarked(word) in dates.words or unspaced_runs(word) else 1.0
@@ -64,10 +71,14 @@ def read_question(query: str, today: date) -> Question:
     terms |= dict.fromkeys(character_pairs(text)[:_MOST_TERMS], 1.0)
     plain = [forms(word)[0] for word in typed[:_MOST_TERMS]]
     pairs = tuple(f"{one} {next_}" for one, next_ in pairwise(plain) if one in terms and next_ in terms)
-    english = sum(word.isascii() for word in typed) >= 0.8 * len(typed) and any(
-        word.lower() in _ENGLISH_ONLY for word in typed
-    )
-    return Question(text, tuple(telling[:_MOST_TERMS]), terms, pairs, _literals(text, dates), dates, english)
+    literals, asks_when = _literals(text, dates), bool(_ASKS_WHEN.search(unmarked(text)))
+    return Question(text, tuple(telling[:_MOST_TERMS]), terms, pairs, literals, dates, english, asks_when)
+
+
+def is_english(
+    typed: Sequence[str], signs: Collection[str] = _ENGLISH_ONLY | {"i", "it", "the", "this", "you"}
+) -> bool:
+    return sum(word.isascii() for word in typed) >= 0.8 * len(typed) and any(word.lower() in signs for word in typed)
 
 
 def _says_nothing(word: str, at: int) -> bool:
@@ -79,9 +90,11 @@ def _literals(text: str, dates: Dates) -> tuple[Literal, ...]:
     found = {(match[1] or match[2]).strip(" .,?!"): True for match in _QUOTED.finditer(text)}
     rest = _QUOTED.sub(" ", text)
     for token in (token.strip(_EDGES) for token in rest.split()):
-        if _CODE.search(token) and not unspaced_runs(token) and not dates.words.issuperset(words(unmarked(token))):
+        # A small number in a long question is one word among others.
+        coded = len(token) > 2 and _CODE.search(token) and not unspaced_runs(token)
+        if coded and not dates.words.issuperset(words(unmarked(token))):
             found.setdefault(token, False)
-    if not found and not dates.spans and len(words(text)) <= (8 if unspaced_runs(text) else 4):
+    if len(words(text)) <= (8 if unspaced_runs(text) else 6) and rest == text:
         found[text.strip(_EDGES)] = False  # A few words are most often a name, or a phrase half remembered.
     literals = [Literal(one, tuple(plain_terms(one)), quoted) for one, quoted in found.items()]
     return tuple(literal for literal in literals if literal.terms)[:_MOST_LITERALS]

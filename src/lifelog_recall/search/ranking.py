@@ -5,23 +5,21 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lifelog_core.errors import LifelogError
-from lifelog_core.records import Turn
-from lifelog_recall.search.candidates import clues_of, gather
+from lifelog_recall.search.candidates import Clues, clues_of, gather
 from lifelog_recall.search.question import Question
+from lifelog_recall.search.reranking import reranked
 from lifelog_recall.search.scoring import Candidate, Pool, Scores, score, signals_of
 from lifelog_resources.embedder import Vectors, embedder, is_at_hand
 from lifelog_resources.home import Home
-from lifelog_resources.index.reader import Snapshot
 from lifelog_resources.index.rows import Where
-from lifelog_resources.index.terms import labels_of
-from lifelog_resources.models import is_cached
+from lifelog_resources.index.source import Source
 from lifelog_resources.names import Names
-from lifelog_resources.reranker import Reranker, reranker_name
 
-RERANKED = 30
-RERANKER_WEIGHT = 0.1
-_CLOSE_MEANING = 0.45
-_CLOSE_WORDS = 0.4
+DEPTHS = (40, 200, 1000)
+"""Each depth settles the order of that many turns, so that a later page never repeats or skips one."""
+_CLOSE_MEANING = 0.42
+_CLOSE_WORDS = 0.35
+_RELATED_MEANING = 0.15
 
 
 @dataclass
@@ -31,48 +29,59 @@ class Ranking:
     close: bool = True
 
 
-def rank(home: Home, index: Snapshot, question: Question, where: Where, names: Names, wanted: int) -> Ranking:
+def rank(home: Home, index: Source, question: Question, where: Where, names: Names, wanted: int) -> Ranking:
+    """More than `wanted` turns, if there are more."""
     if not question.text:
         pool = Pool(index.take(index.newest(where, wanted + 1)))
-        turns = [one for one in pool.candidates if _passes(one.turn, where)]
+        turns = [one for one in pool.candidates if where.passes(one.window, one.turn)]
         return Ranking(sorted(turns, key=lambda one: (one.turn.ts, one.turn.n), reverse=True))
     ranking = Ranking()
     clues = clues_of(question, index, names)
-    meaning = _meaning(home, index, clues.subject, ranking.notes)
-    pool = Pool(gather(index, clues, meaning, where, home.zone, wanted))
-    allowed = np.flatnonzero(pool.each(lambda one: _passes(one.turn, where)))
-    if not allowed.size:
-        return ranking
-    signals = signals_of(pool, clues, meaning, home.zone)
-    scores = score(signals)
-    order = allowed[np.argsort(-scores[allowed], kind="stable")]
-    if question.english:
-        best = order[:RERANKED]
-        scores[best] += _reranked(home, question, pool, best, names, ranking.notes)
-        order[:RERANKED] = best[np.argsort(-scores[best], kind="stable")]
-    ranking.turns = [pool.candidates[at] for at in order]
-    known = sum(share for term, share in question.terms.items() if clues.weights[term] or "~" in term)
-    covered = np.maximum(signals["words_around"], signals["title"]) * known / max(sum(question.terms.values()), 1e-9)
-    exact = signals["literal"] + signals["quoted"]
-    ranking.close = bool(
-        ((covered >= _CLOSE_WORDS) | (signals["meaning"] >= _CLOSE_MEANING) | (exact > 0))[allowed].any()
-    )
-    if any(one.quoted for one in question.literals) and not signals["quoted"][allowed].any():
-        ranking.notes.append("No turn holds the quoted words exactly.")
+    meaning = _meaning(home, index, question.text, ranking.notes)
+    for depth in DEPTHS:
+        pool = Pool(gather(index, clues, meaning, where, home.zone, depth))
+        allowed = np.flatnonzero(pool.each(lambda one: where.passes(one.window, one.turn)))
+        if not allowed.size:
+            break
+        signals = {name: values[allowed] for name, values in signals_of(pool, clues, meaning, home.zone).items()}
+        scores = score(signals)
+        order = np.argsort(-scores, kind="stable")
+        if not where.narrows():  # Under a filter, passing it is reason enough.
+            order = order[_related(signals)[order]]
+        turns = [pool.candidates[at] for at in allowed[order]]
+        if depth == DEPTHS[0]:
+            turns, notes = reranked(home, question, turns, scores[order], names)
+            ranking.notes += notes + _inexact(question, signals)
+            ranking.close = _is_close(clues, signals)
+        settled = {(one.turn.episode_id, one.turn.n) for one in ranking.turns}
+        ranking.turns += [one for one in turns if (one.turn.episode_id, one.turn.n) not in settled]
+        del ranking.turns[depth:]
+        if wanted < depth or len(ranking.turns) < depth:
+            break
     return ranking
 
 
-def _passes(turn: Turn, where: Where) -> bool:
-    """The index chose windows, of which only some turns may pass."""
-    return (
-        (where.start is None or turn.ts >= where.start)
-        and (where.end is None or turn.ts < where.end)
-        and (where.speakers is None or not labels_of(turn.speaker).isdisjoint(where.speakers))
-        and (turn.marked or not where.marked)
-    )
+def _related(signals: dict[str, Scores]) -> Scores:
+    """Which turns have any claim to a place in the budget."""
+    claims = np.sum([signals[name] for name in ("words_nearby", "title", "speaker", "date")], axis=0)
+    related: Scores = (claims > 0) | (signals["meaning_with_last"] >= _RELATED_MEANING)
+    return related
 
 
-def _meaning(home: Home, index: Snapshot, text: str, notes: list[str]) -> tuple[str, Vectors] | None:
+def _is_close(clues: Clues, signals: dict[str, Scores]) -> bool:
+    terms = {term: share for term, share in clues.question.terms.items() if "~" not in term}
+    known = sum(share for term, share in terms.items() if clues.weights[term]) / max(sum(terms.values()), 1e-9)
+    covered = known * np.maximum(signals["words_beside"], signals["title"])
+    pointed = signals["literal"] + signals["quoted"] + signals["date"] + signals["speaker"] * (len(terms) <= 2)
+    return bool(((covered >= _CLOSE_WORDS) | (signals["meaning"] >= _CLOSE_MEANING) | (pointed > 0)).any())
+
+
+def _inexact(question: Question, signals: dict[str, Scores]) -> list[str]:
+    missing = any(one.quoted for one in question.literals) and signals["quoted"].max() < 0.5
+    return ["No turn holds the quoted words exactly."] if missing else []
+
+
+def _meaning(home: Home, index: Source, text: str, notes: list[str]) -> tuple[str, Vectors] | None:
     model = home.settings.embedding_model
     current, bare = index.made_by(model), index.made_by("")
     if stale := index.size - current - bare:
@@ -91,20 +100,3 @@ def _meaning(home: Home, index: Snapshot, text: str, notes: list[str]) -> tuple[
             return model, vector
     notes += [f"Answered from full text only: {cause}."] if cause else []
     return None
-
-
-def _reranked(home: Home, question: Question, pool: Pool, best: np.ndarray, names: Names, notes: list[str]) -> Scores:
-    name = reranker_name(home)
-    if name and not is_cached(name):
-        notes.append("Not reranked: that model is not on this machine, and `lifelog models pull` fetches it.")
-    elif name:
-        turns = [pool.candidates[at].turn for at in best]
-        try:
-            logits = home.shared(Reranker).score(
-                question.text, [f"{names.speaker(t.speaker)}: {t.text}" for t in turns]
-            )
-        except LifelogError as error:
-            notes.append(f"Not reranked: {error}.")
-        else:
-            return RERANKER_WEIGHT * logits.astype(float)
-    return np.zeros(len(best))

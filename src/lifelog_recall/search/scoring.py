@@ -1,9 +1,11 @@
 """The second stage: a score for each turn of the candidate windows, from its own text and from the turns around it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -20,17 +22,33 @@ from lifelog_resources.index.windows import Window
 
 Scores = NDArray[np.float64]
 
+# Rounded from a softmax fit to half of LoCoMo, so that a point is about a factor of e in the odds of being evidence.
+# The last four are set by what users expect, since that benchmark seldom asks for them.
 WEIGHTS = {
-    "words": 1.0,
-    "meaning": 1.5,
-    "speaker": 0.4,
-    "date": 0.6,
-    "words_before": 0.4,
-    "meaning_before": 0.3,
-    "words_around": 0.5,
-    "literal": 2.0,
-    "title": 0.3,
+    "words": 1.3,
+    "words_beside": 1.0,
+    "words_nearby": 3.3,
+    "words_in_episode": 1.2,
+    "words_asked": 0.5,
+    "pairs": 1.3,
+    "meaning": 3.0,
+    "meaning_with_last": 2.5,
+    "meaning_in_episode": 2.4,
+    "meaning_asked": 1.6,
+    "length": 2.2,
+    "speaker": 2.5,
+    "present": 2.5,
+    "date": 4.5,
+    "tells_when": 2.2,
+    "title": 3.0,
+    "marked": 0.7,
+    "literal": 8.0,
+    "quoted": 14.0,
 }
+_TELLS_WHEN = re.compile(
+    r" (yesterday|today|tonight|tomorrow|ago|last|next|recent|sinc|week|weekend|month|year"
+    r"|hom (qua|nay|kia)|ngay mai|(tuan|thang|nam) (truoc|sau|toi|nay|ngoai)|cuoi tuan) "
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,61 +89,59 @@ class Pool:
         spread: Scores = best[self._episodes]
         return spread
 
-    def cosines(self, model: str, vector: Vectors) -> Scores:
-        """A long turn is as close as its closest piece."""
-        parts = []
+    def cosines(self, model: str, vector: Vectors) -> tuple[Scores, Scores]:
+        """Of each turn, which is as close as its closest piece, and of that turn taken with the one before it."""
+        best, whole = [], []
         for window in (one.window for one in self.found):
-            if window.model == model:
-                starts = np.cumsum((0, *window.pieces[:-1]))
-                parts.append(np.maximum.reduceat(unit(window.matrix()) @ vector, starts))
-            else:
-                parts.append(np.zeros(len(window.turns)))
-        return np.concatenate(parts).astype(float)
+            embedded = window.model == model
+            pieces = unit(window.matrix()) if embedded else np.zeros((len(window.turns), len(vector)), np.float32)
+            starts = np.cumsum((0, *window.pieces[:-1])) if embedded else np.arange(len(window.turns))
+            best.append(np.maximum.reduceat(pieces @ vector, starts))
+            whole.append(np.add.reduceat(pieces, starts))
+        turns: Any = unit(np.concatenate(whole))
+        return np.maximum(np.concatenate(best), 0), np.maximum(unit(turns + self.beside(turns, -1)) @ vector, 0)
+
+    def spoken_by(self, labels: frozenset[str]) -> Scores:
+        return self.each(lambda one: not labels.isdisjoint(labels_of(one.turn.speaker)))
 
 
 def signals_of(pool: Pool, clues: Clues, meaning: tuple[str, Vectors] | None, zone: ZoneInfo) -> dict[str, Scores]:
     """Each is about 0 to 1 for every turn."""
-    question = clues.question
+    question, nothing = clues.question, np.zeros(len(pool.candidates))
     terms = {f" {term} ": weight for term, weight in clues.weights.items() if weight} or {"\0": 1.0}
     weights = np.array(list(terms.values())) / sum(terms.values())
     counts = np.array([[one.terms.count(term) for term in terms] for one in pool.candidates], float)
     length = pool.each(lambda one: one.terms.count(" "))
     matched = counts * 1.9 / (counts + 0.9 * (0.6 + 0.4 * length / length.mean())[:, None])  # BM25
-    words = matched @ weights
-    near = np.maximum.reduce([matched, pool.beside(matched, -1), pool.beside(matched, 1)])
-    wide = np.maximum.reduce([near, *(pool.beside(matched, step) for step in (-3, -2, 2, 3))])
-    cosine = pool.cosines(*meaning) if meaning else np.zeros(len(length))
-    close = np.maximum(cosine, 0)
-    asks = pool.each(lambda one: "?" in one.turn.text[-120:])
-    named = {
-        key: not clues.speakers.isdisjoint(labels_of(key)) for key in {one.turn.speaker for one in pool.candidates}
-    }
+    beside = np.maximum.reduce([matched, pool.beside(matched, -1), pool.beside(matched, 1)])
+    nearby = np.maximum.reduce([beside, *(pool.beside(matched, step) for step in (-3, -2, 2, 3))])
+    close, close_with_last = pool.cosines(*meaning) if meaning else (nothing, nothing)
+    asks = pool.each(lambda one: "?" in one.turn.text[-120:] or "？" in one.turn.text[-120:])
+    spoken = [pool.spoken_by(labels) for labels in clues.people] or [nothing]
     titled = {text: weights @ [term in text for term in terms] for text in {one.heading for one in pool.candidates}}
     pairs = [f" {pair} " for pair in question.pairs]
-    signals = {
-        "words": words,
-        "meaning": close,
-        "words_around": near @ weights,
-        "words_further": wide @ weights,
+    exact = [(literal.quoted, pool.each(_exactness(literal))) for literal in question.literals]
+    return {
+        "words": matched @ weights,
+        "words_beside": beside @ weights,
+        "words_nearby": nearby @ weights,
         "words_in_episode": pool.best_in_episode(matched) @ weights,
-        "meaning_in_episode": pool.best_in_episode(close),
+        "words_asked": pool.beside(matched @ weights * asks, -1),
         "pairs": pool.each(lambda one: sum(pair in one.terms for pair in pairs) / max(len(pairs), 1)),
-        "words_asked": pool.beside(words * asks, -1),
+        "meaning": close,
+        "meaning_with_last": close_with_last,
+        "meaning_in_episode": pool.best_in_episode(close),
         "meaning_asked": pool.beside(close * asks, -1),
-        "asks": asks,
         "length": np.minimum(np.log(length) / 4, 1),
-        "speaker": pool.each(lambda one: named[one.turn.speaker]),
+        "speaker": np.max(spoken, axis=0),
+        "present": np.mean([pool.best_in_episode(one) for one in spoken], axis=0),
         "date": _dated(pool, question.dates.spans, zone),
+        "tells_when": pool.each(lambda one: bool(_TELLS_WHEN.search(one.terms))) if question.asks_when else nothing,
         "title": pool.each(lambda one: titled[one.heading]),
         "marked": pool.each(lambda one: one.turn.marked),
-        "literal": np.zeros(len(length)),
-        "quoted": np.zeros(len(length)),
+        "literal": sum((found for quoted, found in exact if not quoted), nothing),
+        "quoted": sum((found for quoted, found in exact if quoted), nothing),
     }
-    for name, step in (("before", -1), ("after", 1), ("two_before", -2), ("two_after", 2)):
-        signals |= {f"words_{name}": pool.beside(words, step), f"meaning_{name}": pool.beside(close, step)}
-    for literal in question.literals:
-        signals["quoted" if literal.quoted else "literal"] += pool.each(_exactness(literal))
-    return signals
 
 
 def score(signals: dict[str, Scores]) -> Scores:
@@ -149,15 +165,15 @@ def _exactness(literal: Literal) -> Callable[[Candidate], float]:
     """1 for the text as typed, less if only its letter case differs, its marks too, or its endings and punctuation."""
     run = f" {' '.join(literal.terms)} "
     edge = ("", "") if unspaced_runs(literal.text) else (r"(?<!\w)(?<!\d[.,])", r"(?!\w|[.,]\d)")
-    spellings = ((str, 1.0), (lowered, 0.9), (unmarked, 0.9 if literal.text.isascii() else 0.6))
+    spellings = ((str, 1.0), (lowered, 0.8), (unmarked, 0.8 if literal.text.isascii() else 0.5))
     # Lower case is how people type anything, so it says nothing of the case they mean.
     tried = spellings[1:] if literal.text.islower() else spellings
     patterns = [(spell, re.compile(re.escape(spell(literal.text)).join(edge)), worth) for spell, worth in tried]
 
     def exactness(one: Candidate) -> float:
         if run not in one.terms:
-            return 0.0
-        text = " ".join(one.turn.text.split())
-        return next((worth for spell, pattern, worth in patterns if pattern.search(spell(text))), 0.4)
+            return 0.4 * (run in one.heading and one.turn is one.window.turns[0] and not one.window.number)
+        text = " ".join(unicodedata.normalize("NFKC", one.turn.text).split())
+        return next((worth for spell, pattern, worth in patterns if pattern.search(spell(text))), 0.3)
 
     return exactness

@@ -10,6 +10,7 @@ from lifelog_resources.home import Home
 from lifelog_resources.index.connection import STORE_ERRORS, connect, is_sound
 from lifelog_resources.index.folder import TABLE, IndexFolder
 from lifelog_resources.index.rows import READ, Found, Where, from_rows, listed, vector_column
+from lifelog_resources.index.source import Source
 
 T = TypeVar("T")
 PROBES = 32
@@ -20,7 +21,7 @@ class IndexLostError(LifelogError):
     """The index is missing or damaged, and its days are pending."""
 
 
-class Snapshot:
+class Snapshot(Source):
     """One version of the table, so that the steps of a search agree while a writer goes on."""
 
     def __init__(self, table: Any) -> None:
@@ -38,19 +39,16 @@ class Snapshot:
         return found
 
     def frequency(self, term: str) -> int:
-        """How many windows hold the term."""
         from lancedb.query import MatchQuery
 
         return self._counted(term, lambda: self._table.search(MatchQuery(term, "terms")).count_rows())
 
     def made_by(self, model: str) -> int:
-        """How many windows have this model's vectors; with an empty name, how many have none."""
         if model and vector_column(model) not in self._table.schema.names:
             return 0
         return self._counted(f" {model}", lambda: self._table.count_rows(f"model = {listed([model])}"))
 
     def by_terms(self, weights: Mapping[str, float], where: Where, limit: int) -> list[int]:
-        """The rows that hold any of the terms, best first."""
         from lancedb.query import BooleanQuery, MatchQuery, Occur
 
         groups: dict[float, list[str]] = {}

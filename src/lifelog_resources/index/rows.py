@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from lifelog_core.days import from_micros, to_micros
+from lifelog_core.records import Turn
 from lifelog_resources.index.terms import labels_of, terms_line
 from lifelog_resources.index.windows import TURNS, Window
 
@@ -46,6 +47,17 @@ class Found:
     heading: str
     """The terms of the episode's title and summary."""
 
+    @classmethod
+    def of(cls, window: Window) -> "Found":
+        lines = [terms_line(turn.text) for turn in window.turns]
+        return cls(window, lines, terms_line(f"{window.title} {window.summary}"))
+
+    def speakers(self) -> list[str]:
+        return sorted({label for turn in self.window.turns for label in labels_of(turn.speaker)})
+
+    def terms(self) -> str:
+        return "\n".join([*self.lines, " ".join(self.speakers()), self.heading])
+
 
 @dataclass(frozen=True)
 class Where:
@@ -58,6 +70,20 @@ class Where:
     kinds: Collection[str] | None = None
     places: Collection[str] | None = None
     marked: bool = False
+
+    def narrows(self) -> bool:
+        return self != Where()
+
+    def passes(self, window: Window, turn: Turn) -> bool:
+        """The table chooses windows, of which only some turns may pass."""
+        return (
+            (self.start is None or turn.ts >= self.start)
+            and (self.end is None or turn.ts < self.end)
+            and (self.speakers is None or any(label in self.speakers for label in labels_of(turn.speaker)))
+            and (self.kinds is None or window.kind in self.kinds)
+            and (self.places is None or window.place in self.places)
+            and (turn.marked or not self.marked)
+        )
 
     def sql(self) -> str:
         parts = ["marked = true"] if self.marked else []
@@ -99,8 +125,7 @@ def to_rows(day: date, windows: Sequence[Window], schema: pa.Schema) -> pa.Table
 
 
 def _row(day: date, window: Window) -> dict[str, Any]:
-    speakers = sorted({label for key in {turn.speaker for turn in window.turns} for label in labels_of(key)})
-    heading = terms_line(f"{window.title} {window.summary}")
+    found = Found.of(window)
     times = [to_micros(turn.ts) for turn in window.turns]
     return {
         "id": window.id,
@@ -111,9 +136,9 @@ def _row(day: date, window: Window) -> dict[str, Any]:
         "kind": window.kind,
         "place": window.place,
         "marked": any(turn.marked for turn in window.turns),
-        "speakers": speakers,
+        "speakers": found.speakers(),
         "model": window.model,
-        "terms": "\n".join([*(terms_line(turn.text) for turn in window.turns), " ".join(speakers), heading]),
+        "terms": found.terms(),
         "title": window.title,
         "summary": window.summary,
         "started_at": to_micros(window.started_at),

@@ -1,0 +1,126 @@
+"""Search at one year or ten: latency, memory, and the approximate index's recall against exact search.
+
+    python benchmarks/search_scale.py build HOME --years 1     (it goes on from where it was stopped)
+    python benchmarks/search_scale.py measure HOME
+
+Words are drawn by Zipf's law, 10 million a year in turns of about 20. Embedding them would take hours, so vectors are
+generated: each episode has a topic, near one of 2,000 themes, and each turn lies near its episode's topic.
+"""
+
+import argparse
+import os
+import statistics
+import time
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pyarrow as pa
+
+from lifelog_assets.index.windowing import windows_of
+from lifelog_core.ids import item_id
+from lifelog_core.records import Episode, Turn
+from lifelog_recall.search import search
+from lifelog_resources.embedder import unit
+from lifelog_resources.home import Home
+from lifelog_resources.index.reader import IndexReader
+from lifelog_resources.index.rows import Where, to_rows
+from lifelog_resources.index.windows import Window
+from lifelog_resources.index.writer import IndexWriter
+
+LAST_DAY = date(2025, 12, 31)
+EPISODES_A_DAY, TURNS_AN_EPISODE, WIDTH = 20, 69, 384
+PEOPLE = ["Lan", "Minh", "Ana", "Bo", "Mai", "Tuan", "Priya", "Omar", "Hoa", "Ivan", "Kim", "Noor"]
+SYLLABLES = [one + other for one in "bdfgklmnprtvz" for other in "aiou"]
+WORDS = np.array([a + b + c for c in SYLLABLES[:22] for b in SYLLABLES for a in SYLLABLES], object)
+SHARES = np.cumsum(1 / np.arange(1, len(WORDS) + 1))
+_random = np.random.default_rng(0)
+THEMES = unit(_random.normal(size=(2000, WIDTH)))
+NOISE = unit(_random.normal(size=(50_000, WIDTH)))
+
+
+def draw(random: np.random.Generator, count: int, commonest: int = 0) -> list[str]:
+    return list(WORDS[np.searchsorted(SHARES, random.uniform(SHARES[commonest] - 1, SHARES[-1], count))])
+
+
+def topic(random: np.random.Generator) -> np.ndarray:
+    return unit(THEMES[random.integers(len(THEMES))] + 0.7 * NOISE[random.integers(len(NOISE))])
+
+
+def day_windows(day: date, model: str) -> list[Window]:
+    random, windows = np.random.default_rng(day.toordinal()), []
+    for number in range(EPISODES_A_DAY):
+        start = datetime(day.year, day.month, day.day, number, tzinfo=UTC)
+        one = Episode(item_id(start, "x"), "chat" if number % 4 else "meeting", "generated", start, start, ())
+        words, people = draw(random, TURNS_AN_EPISODE * 20), random.choice(PEOPLE, 2).tolist()
+        turns = [
+            Turn(one.id, n + 1, start + timedelta(seconds=20 * n), people[n % 2], " ".join(words[20 * n : 20 * n + 20]))
+            for n in range(TURNS_AN_EPISODE)
+        ]
+        vectors = ((topic(random) + NOISE[random.integers(len(NOISE), size=len(turns))]) * 300).astype(np.int8)
+        for bare in windows_of([one], turns):
+            own = vectors[bare.turns[0].n - 1 : bare.turns[-1].n]
+            about = bare.episode_id, bare.number, bare.kind, "", "", "", start, bare.turns
+            windows.append(Window(*about, model, (1,) * len(own), own.tobytes()))
+    return windows
+
+
+def build(home: Home, years: int, seconds: float) -> None:
+    writer, model, started = IndexWriter(home), home.settings.embedding_model, time.monotonic()
+    writer.replace_day(LAST_DAY, day_windows(LAST_DAY, model))
+    table = writer.table()
+    oldest = min(table.search().select(["day"]).limit(None).to_arrow()["day"].to_pylist())
+    days = [date.fromordinal(day) for day in range(oldest - 1, LAST_DAY.toordinal() - 365 * years, -1)]
+    for at in range(0, len(days), 120):
+        if time.monotonic() - started > seconds:
+            print(f"{len(days) - at} days are left")
+            return
+        table.add(pa.concat_tables(to_rows(day, day_windows(day, model), table.schema) for day in days[at : at + 120]))
+    writer.compact(timedelta(0))
+    print(f"{table.count_rows():,} windows, {table.stats()['total_bytes'] / 1e9:.1f} GB")
+
+
+def measure(home: Home) -> None:
+    random = np.random.default_rng(1)
+
+    def some(count: int) -> str:
+        return " ".join(draw(random, count, commonest=30))  # A question's function words are not searched for.
+
+    shapes = {
+        "question": lambda: (f"What did {random.choice(PEOPLE)} say about {some(4)}?", {}),
+        "dated question": lambda: (f"What did {random.choice(PEOPLE)} say about {some(3)} in May?", {}),
+        "two words": lambda: (some(2), {}),
+        "phrase": lambda: (f'"{some(3)}"', {}),
+        "filtered": lambda: (some(5), {"since": "2025-03-01", "until": "2025-03-07", "speakers": ["Lan"]}),
+    }
+    waits: dict[str, list[float]] = {name: [] for name in shapes}
+    for turn in range(45):
+        for name, shape in shapes.items():
+            query, filters = shape()
+            started = time.perf_counter()
+            assert search(home, query, turns=30, **filters).passages
+            waits[name] += [time.perf_counter() - started] * (turn >= 5)
+    for name, times in (waits | {"all": [wait for some in waits.values() for wait in some]}).items():
+        median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+        print(f"{name:15} median {median * 1000:4.0f} ms, p95 {p95 * 1000:4.0f} ms")
+    print(f"memory {psutil.Process().memory_info().rss / 1e9:.2f} GB")
+    index, shares = home.shared(IndexReader).read(lambda index: index), []
+    for _ in range(20):
+        asked = home.settings.embedding_model, topic(random), Where(), 40
+        shares.append(len(set(index.by_meaning(*asked)) & set(index.by_meaning(*asked, exact=True))) / 40)
+    print(f"of the 40 nearest among {index.size:,} windows, the approximate index finds {statistics.mean(shares):.3f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("step", choices=["build", "measure"])
+    parser.add_argument("home", type=Path)
+    parser.add_argument("--years", type=int, default=1)
+    parser.add_argument("--seconds", type=float, default=float("inf"), help="Stop building after about this long.")
+    arguments = parser.parse_args()
+    os.environ["LIFELOG_TIMEZONE"] = "UTC"
+    if arguments.step == "build":
+        build(Home(arguments.home), arguments.years, arguments.seconds)
+    else:
+        measure(Home(arguments.home))

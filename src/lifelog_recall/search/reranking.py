@@ -1,0 +1,37 @@
+"""The third stage, for English only: a cross-encoder reorders the best few turns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lifelog_core.errors import LifelogError
+from lifelog_recall.search.question import Question, is_english
+from lifelog_recall.search.scoring import Candidate, Scores
+from lifelog_resources.home import Home
+from lifelog_resources.index.terms import words
+from lifelog_resources.models import is_cached
+from lifelog_resources.names import Names
+from lifelog_resources.reranker import Reranker, reranker_name
+
+RERANKED = 20
+_WEIGHT = 0.3
+
+
+def reranked(
+    home: Home, question: Question, turns: Sequence[Candidate], scores: Scores, names: Names
+) -> tuple[list[Candidate], list[str]]:
+    """The turns in their new order, and notes. A turn in another language keeps its place, so it takes no harm."""
+    order, name = list(turns), reranker_name(home)
+    places = [at for at, one in enumerate(turns[:RERANKED]) if is_english(words(one.turn.text[:400]))]
+    if not name or not question.english or len(places) < 2:
+        return order, []
+    if not is_cached(name):
+        return order, ["Not reranked: that model is not on this machine, and `lifelog models pull` fetches it."]
+    texts = [f"{names.speaker(turns[at].turn.speaker)}: {turns[at].turn.text[:800]}" for at in places]
+    try:
+        logits = home.shared(Reranker).score(question.text, texts)
+    except LifelogError as error:
+        return order, [f"Not reranked: {error}."]
+    for place, at in zip(places, np.argsort(-(scores[places] + _WEIGHT * logits), kind="stable"), strict=True):
+        order[place] = turns[places[at]]
+    return order, []
