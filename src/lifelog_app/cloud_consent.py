@@ -23,10 +23,14 @@ def confirm_backfill(home: Home, pending_days: Sequence[PendingDay], yes: bool) 
     if not (hours := unapproved_hours(home, pending_days)):
         return
     name = backend_name(home.settings)
-    note(f"The speech in up to {hours:,.1f} hours of audio will be sent to {name}, which charges for it.")
-    if not yes and not (sys.stdin.isatty() and click.confirm("Send it?", err=True)):
-        raise LifelogError("Nothing was sent, and the recordings wait. `lifelog sync --yes` sends them.")
+    confirm_sending(hours, name, yes, "The recordings wait: `lifelog sync --yes` sends them.")
     home.decide(APPROVED, backend=name, days=[str(one.day) for one in pending_days if "words" in one.assets])
+
+
+def confirm_sending(hours: float, service: str, yes: bool, advice: str) -> None:
+    note(f"The speech in up to {hours:,.1f} hours of audio will be sent to {service}, at a charge.")
+    if not yes and not (sys.stdin.isatty() and click.confirm("Send it?", err=True)):
+        raise LifelogError(f"Nothing was sent. {advice}")
 
 
 def switch_backend(home: Home, name: str) -> None:

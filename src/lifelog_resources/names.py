@@ -61,11 +61,15 @@ class Names:
         """What to show for a turn's speaker."""
         if not (voice := self.voice(key)):
             return label_of(key) if key.startswith(PREFIX) else key
-        decided = self._decided.get(voice)
-        if decided and decided.ignored:
-            return label_of(key)
-        heard_once = key in self._voices and len(self._voices[key].speakers) == 1
-        return label_of(key) if heard_once and not decided else self.voice_name(voice)
+        if key in self._voices:
+            return self._shown(self._voices[key]) or label_of(key)
+        return self.voice_name(voice)
+
+    def _shown(self, voice: Voice) -> str:
+        """Empty for an ignored voice, or an unknown one that is in one episode only: those keep the episode's label."""
+        decided = self._decided.get(voice.id)
+        labelled = decided.ignored if decided else len(voice.speakers) == 1
+        return "" if labelled else self.voice_name(voice.id)
 
     def speaker_keys(self, name: str) -> set[str]:
         """The speaker keys that the owner has joined to this name. A key that is the name itself needs no joining."""
@@ -81,7 +85,7 @@ class Names:
         return self._places.shown(key)
 
     def place_keys(self, name: str) -> set[str]:
-        named = {key for key in self._places.keys() if folded(self._places.name(key)) == folded(name)}  # noqa: SIM118
+        named = {key for key in self._places.nameable() if folded(self._places.name(key)) == folded(name)}
         point = places.point_in(name)
         unnamed = places.location_key(*point) if point else places.wifi_key(name.removeprefix("Wi-Fi "))
         return named | {name, unnamed}

@@ -3,8 +3,13 @@
 import math
 import re
 from collections.abc import Iterable
+from datetime import UTC, date
+from typing import NamedTuple
 
+from lifelog_core.days import day_of
 from lifelog_core.records import Event
+from lifelog_resources.day_tables import EPISODES
+from lifelog_resources.home import Home
 
 NAMED = "place_named"
 _NEAR_METRES = 170
@@ -31,6 +36,20 @@ def _metres(one: tuple[float, float], other: tuple[float, float]) -> float:
     return math.hypot(one[0] - other[0], east) * _METRES_PER_DEGREE
 
 
+class Visits(NamedTuple):
+    episodes: int
+    days: set[date]
+
+
+def visits(home: Home) -> dict[str, Visits]:
+    """By place key."""
+    query = "SELECT place, list(started_at) FROM rows WHERE place != '' GROUP BY place"
+    return {
+        key: Visits(len(starts), {day_of(start.replace(tzinfo=UTC), home.zone) for start in starts})
+        for key, starts in home.days.query(EPISODES, home.days.days(EPISODES), query)
+    }
+
+
 class Places:
     """A name given to a location also holds for the keys around it."""
 
@@ -48,7 +67,7 @@ class Places:
     def shown(self, key: str) -> str:
         return self.name(key) or (f"Wi-Fi {key[5:]}" if key.startswith("wifi:") else key.removeprefix("geo:"))
 
-    def keys(self) -> set[str]:
+    def nameable(self) -> set[str]:
         """Every key that may have a name."""
         steps = [step / 1000 for step in range(-5, 6)]
         around = {

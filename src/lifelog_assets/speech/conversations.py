@@ -13,9 +13,8 @@ from lifelog_core.records import Chunk, Episode, Turn
 from lifelog_resources.corrections import corrections_of
 from lifelog_resources.day_tables import RAW_CHUNKS, RAW_EVENTS
 from lifelog_resources.home import Home
+from lifelog_resources.speech.spoken import KINDS
 from lifelog_resources.speech.tables import SPEAKER_TURNS, SPEECH, WORDS, SpeakerTurn, SpokenWord, Stretch
-
-KINDS = ("conversation", "meeting")
 
 
 def _chunks(home: Home, day: date, ids: set[str]) -> dict[str, Chunk]:

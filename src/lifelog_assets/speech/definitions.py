@@ -5,13 +5,17 @@ from datetime import date
 import dagster as dg
 
 from lifelog_assets.daily import Made, daily
+from lifelog_assets.lifetime import lifetime
 from lifelog_assets.speech.diarizing import speakers_of
 from lifelog_assets.speech.finding import day_speech
 from lifelog_assets.speech.transcribing import Transcription
+from lifelog_assets.speech.voices import all_voices
 from lifelog_resources.home import Home
 from lifelog_resources.speech.backend import chosen_backend
 from lifelog_resources.speech.backlog import note_pace
 from lifelog_resources.speech.tables import SPEAKER_TURNS, SPEECH, WORDS, SpeakerTurn, SpokenWord, Stretch
+from lifelog_resources.voices import decisions
+from lifelog_resources.voices.table import VOICES, Voice
 
 
 @daily(SPEECH, group="speech")
@@ -36,4 +40,10 @@ def speaker_turns(day: date, home: Home) -> Made[SpeakerTurn]:
     return speakers_of(home, home.days.read(SPEECH, day))
 
 
-defs = dg.Definitions(assets=[speech, words, speaker_turns])
+@lifetime(VOICES, group="speech", upstream=["speaker_turns"], decisions=decisions.TYPES, ages=True)
+def voices(home: Home) -> Made[Voice]:
+    """Which speakers, over all days, have the same voice."""
+    return all_voices(home)
+
+
+defs = dg.Definitions(assets=[speech, words, speaker_turns, voices])

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from lifelog_resources.speech.diarizer import Diarizer, Piece, chosen_diarizer
 from lifelog_resources.speech.sound import Sound
 from lifelog_resources.speech.tables import MIC, SpeakerTurn, Stretch
 from lifelog_resources.speech.voice_model import Print, print_bytes, print_from
-from lifelog_resources.voices.keys import speaker_key
+from lifelog_resources.voices.keys import print_key, speaker_key
 
 
 @dataclass(frozen=True)
@@ -64,18 +65,19 @@ def speakers_of(home: Home, stretches: Sequence[Stretch]) -> Made[SpeakerTurn]:
 
 def _diarized(home: Home, diarizer: Diarizer, sound: Sound, block: Sequence[Stretch]) -> list[_Local]:
     key = memo_key("speakers", diarizer.recipe, spans_key(block))
+    key_of = partial(print_key, diarizer.voice_model.id, key)
     stored = home.memo.get([key]).get(key)
     spans = json.loads(stored) if stored else []
-    prints = home.memo.get([memo_key(key, n) for n in range(len(spans))])
+    prints = home.memo.get([key_of(n) for n in range(len(spans))])
     # A print is missing once its voice has gone unheard and unnamed for long.
     if stored is None or len(prints) < len(spans):
         pieces = [Piece(one.start, sound.cut(one.sha256, one.track, one.start, one.end)) for one in block]
         found = diarizer.speakers([piece for piece in pieces if len(piece.samples)])
         spans = [[[round(start, 2), round(end, 2)] for start, end in speaker.spans] for speaker in found]
-        prints = {memo_key(key, n): print_bytes(speaker.print) for n, speaker in enumerate(found)}
+        prints = {key_of(n): print_bytes(speaker.print) for n, speaker in enumerate(found)}
         for entry, value in [*prints.items(), (key, json.dumps(spans).encode())]:
             home.memo.put(entry, value, [block[0].chunk_id])
-    return [_Local(block, own, memo_key(key, n), print_from(prints[memo_key(key, n)])) for n, own in enumerate(spans)]
+    return [_Local(block, own, key_of(n), print_from(prints[key_of(n)])) for n, own in enumerate(spans)]
 
 
 def _linked(speakers: Sequence[_Local], diarizer: Diarizer) -> list[SpeakerTurn]:

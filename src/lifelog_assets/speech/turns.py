@@ -51,7 +51,21 @@ def _speakers(words: Sequence[SpokenWord], turns: Sequence[SpeakerTurn]) -> list
         return [""] * len(words)
     turns = sorted(turns, key=lambda turn: turn.start)
     borders = [(before.end + after.start) / 2 for before, after in itertools.pairwise(turns)]
-    return [turns[bisect_right(borders, _middle(word))].speaker for word in words]
+    keys = [turns[bisect_right(borders, _middle(word))].speaker for word in words]
+    # The diarizer places a change only to within a second or so. The end of a sentence or a pause says where.
+    for at in [at for at in range(1, len(keys)) if keys[at] != keys[at - 1]]:
+        near = range(max(at - 3, 1), min(at + 4, len(keys)))
+        best = max(near, key=lambda other: _likely_change(words[other - 1], words[other], words[at]))
+        low, high = sorted((at, best))
+        if len(set(keys[low - (best < at) : high + (best > at)])) == 1:
+            keys[low:high] = [keys[at if best < at else at - 1]] * (high - low)
+    return keys
+
+
+def _likely_change(before: SpokenWord, after: SpokenWord, expected: SpokenWord) -> float:
+    """In seconds that it is worth moving a change of speaker, to put it between these two words."""
+    pause = min(max(after.start - before.end, 0), 1)
+    return 0.8 * ends_sentence(before.text) + 2 * pause - abs(after.start - expected.start)
 
 
 def _corrected(pairs: list[tuple[SpokenWord, str]], correction: Correction) -> list[tuple[SpokenWord, str]]:

@@ -19,7 +19,7 @@ class SpeechSettings(BaseModel):
     )
     asr_model: str | None = Field(
         None,
-        description="A Whisper checkpoint, by hub name or folder. Else whisper-small on a CPU, large-v3-turbo on a GPU.",
+        description="A Whisper checkpoint, by hub name or folder. Else whisper-small, or large-v3-turbo on a GPU.",
     )
     asr_device: Literal["auto", "cpu", "cuda"] = Field("auto", description="Where faster-whisper runs.")
     asr_api_base: str | None = Field(None, description="Another address for the cloud back end, such as a proxy's.")

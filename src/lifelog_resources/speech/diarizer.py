@@ -46,9 +46,6 @@ class Diarizer(ABC):
     def speakers(self, pieces: Sequence[Piece]) -> list[Speaker]:
         """The speakers of at most ten minutes of one recording, in the order they first speak."""
 
-    def print_of(self, pieces: Sequence[Piece]) -> Print:
-        return mean_print(self.voice_model, pieces)
-
 
 class ClusteringDiarizer(Diarizer):
     name = "clustering:1"

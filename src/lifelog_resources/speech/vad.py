@@ -21,9 +21,10 @@ LONGEST = 14.0
 
 _FRAME, _CONTEXT = 512, 64
 _STEP = _FRAME / RATE
-_OPENS, _CLOSES = 0.5, 0.3
+_OPENS, _CLOSES = 0.5, 0.2
 _PAUSE, _SHORTEST, _PADDING = 0.2, 0.2, 0.2
-_INAUDIBLE = 1e-4
+_INAUDIBLE, _LOUD, _MOST_GAIN = 1e-4, 0.08, 4
+_AFRESH, _RUN_UP = 160, 8
 
 
 class SpeechFinder:
@@ -48,18 +49,23 @@ class SpeechFinder:
 
     def _listen(self, path: Path, channels: int) -> tuple[Samples, Samples]:
         """For each channel and frame: the chance that it is speech, and how loud it is."""
-        states = [[np.zeros((1, 1, 128), np.float32)] * 2 for _ in range(channels)]
         chances, levels = [], []
         for frames in _frames(path, channels):
             levels.append(np.sqrt(np.square(frames[..., _CONTEXT:]).mean(axis=2)))
-            chances.append(np.zeros(frames.shape[:2], np.float32))
-            for channel, (hidden, cell) in enumerate(states):
-                if levels[-1][channel].max() > _INAUDIBLE:
-                    heard, *states[channel] = self._session.run(
-                        None, {"input": frames[channel], "h": hidden, "c": cell}
-                    )
-                    chances[-1][channel] = heard.ravel()
+            chances.append([self._chances(*channel) for channel in zip(frames, levels[-1], strict=True)])
         return np.concatenate(chances, axis=1), np.concatenate(levels, axis=1)
+
+    def _chances(self, frames: Samples, levels: Samples) -> Samples:
+        chances = np.zeros(len(frames), np.float32)
+        gain = np.float32(np.clip(_LOUD / (np.percentile(levels, 98) + 1e-9), 1, _MOST_GAIN))
+        fresh = np.zeros((1, 1, 128), np.float32)
+        # Left to run on, Silero gets used to a far voice and stops hearing it. So it starts afresh, with a run-up.
+        for at in range(0, len(frames), _AFRESH):
+            part = slice(max(at - _RUN_UP, 0), at + _AFRESH)
+            if levels[part].max() > _INAUDIBLE:
+                heard = self._session.run(None, {"input": frames[part] * gain, "h": fresh, "c": fresh})[0]
+                chances[part] = np.maximum(chances[part], heard.ravel())
+        return chances
 
 
 def _frames(path: Path, channels: int) -> Iterator[Samples]:

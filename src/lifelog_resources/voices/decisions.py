@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from lifelog_core.records import Event
 from lifelog_resources.home import Home
@@ -18,7 +17,6 @@ class Sample:
 
     chunk_id: str
     track: str
-    ts: datetime
     start: float
     end: float
 
@@ -71,9 +69,10 @@ class DecidedVoices:
 
     def _apply(self, decision: Event) -> None:
         voice = self._voice(decision.text("voice"))
-        voice.samples += [
-            Sample(**one | {"ts": datetime.fromisoformat(one["ts"])}) for one in decision.payload.get("samples", ())
-        ]
+        samples = [Sample(**one) for one in decision.payload.get("samples", ())]
+        for other in self.all() if samples else ():  # The later word on a sample holds.
+            other.samples = [sample for sample in other.samples if sample not in samples]
+        voice.samples += samples
         if decision.type == ENROLLED:
             voice.enrolments.append(decision)
         if into := decision.text("into"):

@@ -1,16 +1,23 @@
 """The keys that spoken turns have for a speaker."""
 
 from lifelog_core.records import OWNER
+from lifelog_resources.memo import memo_key
 
 PREFIX = "lifelog:voice:"
 ME = "me"
 """The id of the owner's voice."""
+PRINT = "print:"
+"""Begins the memo key of a speaker's print."""
 _CHOSEN = "="
 
 
-def speaker_key(number: int, print_key: str) -> str:
+def print_key(model: str, block_key: str, speaker: int) -> str:
+    return f"{PRINT}{model}:{memo_key(block_key, speaker)}"
+
+
+def speaker_key(number: int, first_print: str) -> str:
     """An episode's nth speaker. It names the speech it was first heard in, so it can never pass to another person."""
-    return f"{PREFIX}{number}:{print_key[:16]}"
+    return f"{PREFIX}{number}:{first_print[-16:]}"
 
 
 def voice_key(voice: str) -> str:

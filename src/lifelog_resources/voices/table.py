@@ -23,6 +23,8 @@ class Voice:
     worth_naming: bool
     samples: tuple[Sample, ...]
     """Its longest turn in each of its longest conversations, longest first."""
+    clip: str = ""
+    """The name of a WAV file in `clip_folder`."""
 
 
 VOICES = Table("voices", Voice)
@@ -51,5 +53,4 @@ def _read(folder: Path, version: tuple[int, int, int]) -> tuple[tuple[Voice, ...
 
 
 def clip_folder(home: Home) -> Path:
-    """Holds `VOICE.wav` for each voice that is worth naming."""
     return home.derived / "voice-clips"

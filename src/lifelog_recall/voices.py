@@ -1,0 +1,59 @@
+"""The voices that have been heard or enrolled."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from lifelog_core.days import shown
+from lifelog_core.errors import NotFoundError
+from lifelog_resources.home import Home
+from lifelog_resources.voices.decisions import Decided, DecidedVoices
+from lifelog_resources.voices.keys import ME
+from lifelog_resources.voices.table import Voice, clip_folder, stored_voices
+
+
+class ListedVoice(BaseModel):
+    id: str
+    name: str
+    me: bool
+    ignored: bool
+    worth_naming: bool
+    days: int
+    episodes: int
+    seconds: float
+    last_heard: str | None
+    clip: Path | None
+
+
+def list_voices(home: Home, *, everyone: bool = False) -> list[ListedVoice]:
+    """The named voices, then those worth naming, the most heard first. `everyone` adds passers-by and the ignored."""
+    decided = DecidedVoices.of(home)
+    heard: dict[str, list[Voice]] = {voice.id: [] for voice in decided.all() if voice.known}
+    for row in stored_voices(home):
+        heard.setdefault((decided.get(row.id) or row).id, []).append(row)
+    voices = [_listed(home, decided.get(voice) or Decided(voice), rows) for voice, rows in heard.items()]
+    wanted = [voice for voice in voices if everyone or voice.me or voice.name or voice.worth_naming]
+    return sorted(wanted, key=lambda voice: (not voice.me, not voice.name, -voice.seconds, voice.id))
+
+
+def _listed(home: Home, voice: Decided, rows: list[Voice]) -> ListedVoice:
+    clips = [path for row in rows if row.clip and (path := clip_folder(home) / row.clip).exists()]
+    return ListedVoice(
+        id=voice.id,
+        name=voice.name,
+        me=voice.id == ME,
+        ignored=voice.ignored,
+        worth_naming=not voice.known and not voice.ignored and any(row.worth_naming and row.clip for row in rows),
+        days=len({day for row in rows for day in row.days}),
+        episodes=sum(len(row.speakers) for row in rows),
+        seconds=sum(row.seconds for row in rows),
+        last_heard=shown(max(row.last_heard for row in rows), home.zone) if rows else None,
+        clip=clips[0] if clips else None,
+    )
+
+
+def clip_of(home: Home, voice: str) -> Path:
+    """A WAV file of up to 6 seconds."""
+    if clip := next((one.clip for one in list_voices(home, everyone=True) if one.id == voice), None):
+        return clip
+    raise NotFoundError(f"No clip is kept of voice {voice[:40]!r}")

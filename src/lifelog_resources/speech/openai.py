@@ -1,0 +1,71 @@
+"""OpenAI's transcription API, or any other that LiteLLM reaches."""
+
+import os
+from typing import Any
+
+from lifelog_core.errors import LifelogError
+from lifelog_core.settings import Settings
+from lifelog_resources.audio import wav_bytes
+from lifelog_resources.speech.backend import Window, Word, spread
+from lifelog_resources.speech.cloud import CloudBackend, Refusal, retry_after
+
+
+class OpenAI(CloudBackend):
+    name = "openai"
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.model = settings.openai_asr_model
+
+    def _connect(self) -> Any:
+        if self.model.startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
+            raise LifelogError("The openai back end needs OPENAI_API_KEY")
+        os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"  # Else the import fetches a price list.
+        import litellm
+
+        litellm.suppress_debug_info = True
+        return litellm
+
+    def _request(self, client: Any, window: Window) -> list[Word]:
+        # The GPT-4o models give no times, and refuse the format that holds them.
+        timed = {"response_format": "verbose_json", "timestamp_granularities": ["word"]}
+        reply = client.transcription(
+            model=self.model,
+            file=("speech.wav", wav_bytes(window.samples), "audio/wav"),
+            language=window.language,
+            prompt=", ".join(window.keywords) or None,
+            api_base=self.settings.asr_api_base,
+            timeout=self.settings.asr_timeout_seconds,
+            max_retries=0,
+            **(timed if "whisper" in self.model else {"response_format": "json"}),
+        )
+        return _punctuated(reply.text or "", getattr(reply, "words", None) or [], window.seconds)
+
+    def _refusal(self, error: Exception) -> Refusal | None:
+        import openai
+
+        if isinstance(error, openai.APIConnectionError):
+            return Refusal(0)
+        if not isinstance(error, openai.APIError):
+            return None
+        headers = getattr(error, "litellm_response_headers", None) or getattr(error, "headers", None)
+        return Refusal(getattr(error, "status_code", 0), error.message, retry_after(headers))
+
+
+def _punctuated(text: str, timed: list[dict[str, Any]], seconds: float) -> list[Word]:
+    """The timed words come bare, so each takes its part of the text, up to the space before the next."""
+    starts: list[tuple[int, dict[str, Any]]] = []
+    at = 0
+    for word in timed:
+        if 0 <= (found := text.find(bare := word["word"].strip(), at)) <= at + 20 and bare:
+            space = text.rfind(" ", at, found)
+            if not starts or space >= 0 or " " not in text:
+                starts.append(((space if space >= 0 else found) if starts else 0, word))
+            at = found + len(bare)
+    if not starts:
+        return spread(text, 0, seconds)
+    ends = [start for start, _ in starts[1:]] + [len(text)]
+    return [
+        Word(word["start"], word["end"], text[start:end] if start else f" {text[:end].lstrip()}")
+        for (start, word), end in zip(starts, ends, strict=True)
+    ]
