@@ -13,7 +13,7 @@ from typing import Any, Generic
 
 import dagster as dg
 
-from lifelog_assets.owner import HOME, PARTITIONS, PENDING_ONLY_TAG
+from lifelog_assets.owner import PARTITIONS, PENDING_ONLY_TAG, current_home
 from lifelog_assets.progress import report
 from lifelog_core.days import each_day, to_micros
 from lifelog_core.errors import LifelogError
@@ -71,9 +71,11 @@ def daily(
             for done, day in enumerate(reversed(days)):
                 report(table.name, done, len(days))
                 pending_only = PENDING_ONLY_TAG in context.run.tags
-                counts.update(materialize_day(HOME, table, day, partial(make, day, **resources), pending_only))
+                counts.update(
+                    materialize_day(context.resources.home, table, day, partial(make, day, **resources), pending_only)
+                )
             if finish:
-                finish(HOME)
+                finish(context.resources.home)
             report(table.name, len(days), len(days))
             yield from results(table.name, {str(day) for day in days}, counts)
 
@@ -87,7 +89,8 @@ def check_spec(asset: str) -> dg.AssetCheckSpec:
 
 
 def results(asset: str, partitions: set[str], counts: Mapping[str, float]) -> Iterator[Any]:
-    failed = [one.id for partition, name, one in HOME.stamps.failures() if name == asset and partition in partitions]
+    failures = current_home().stamps.failures()
+    failed = [one.id for partition, name, one in failures if name == asset and partition in partitions]
     yield dg.Output(None, metadata=dict(counts))
     yield dg.AssetCheckResult(
         passed=not failed, severity=dg.AssetCheckSeverity.WARN, metadata={"failed": len(failed), "ids": failed[:50]}

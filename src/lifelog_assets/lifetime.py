@@ -11,7 +11,7 @@ from typing import Any
 import dagster as dg
 
 from lifelog_assets.daily import Made, check_spec, results, store
-from lifelog_assets.owner import HOME, PENDING_ONLY_TAG
+from lifelog_assets.owner import PENDING_ONLY_TAG
 from lifelog_assets.progress import report
 from lifelog_resources.columns import Row
 from lifelog_resources.day_tables import Table
@@ -65,16 +65,18 @@ def lifetime(
             description=inspect.getdoc(make),
             group_name=group,
             deps=list(upstream),
+            tags={"lifelog/span": "lifetime"},
             dagster_type=dg.Nothing,  # type: ignore[arg-type]
             required_resource_keys={"home", *wanted},
             check_specs=[check_spec(table.name)],
         )
         def asset(context: dg.AssetExecutionContext) -> Iterator[Any]:
+            home: Home = context.resources.home
             counts: Any = {}
-            if PENDING_ONLY_TAG not in context.run.tags or step.pending(HOME):
+            if PENDING_ONLY_TAG not in context.run.tags or step.pending(home):
                 report(table.name, 0, 1)
                 bound = partial(make, **{name: getattr(context.resources, name) for name in wanted})
-                counts = store(HOME, table, ALL_TIME, HOME.ledger.position(), step.inputs(HOME), bound)
+                counts = store(home, table, ALL_TIME, home.ledger.position(), step.inputs(home), bound)
                 report(table.name, 1, 1)
             yield from results(table.name, {ALL_TIME}, counts)
 

@@ -26,9 +26,17 @@ DAILY: dict[str, Step] = {
     "episodes": Step(("speech", "raw_events"), _WORDS),
     "speaker_turns": Step(("speech", "episodes"), _SOUND, only_with_audio=True),
     "transcripts": Step(("episodes", "words", "speaker_turns", "raw_events"), _WORDS),
-    "window_embeddings": Step(("transcripts",), _WORDS),
-    "day_journal": Step(("transcripts",), _WORDS),
+    "summaries": Step(("episodes", "transcripts"), _WORDS),
+    "window_embeddings": Step(("episodes", "transcripts", "summaries"), _WORDS),
+    "day_journal": Step(("transcripts", "summaries"), _WORDS),
 }
+
+LIFETIME_ASSETS = ("voices",)
+"""Those that are not made day by day, each after those it is made from."""
+
+SPEECH_MODELS = frozenset({"speech", "words", "speaker_turns"})
+LANGUAGE_MODEL = frozenset({"summaries", "graph_facts", "day_journal"})
+"""The steps that call a language model, if one is set."""
 
 
 def downstream_of(*names: str) -> list[str]:

@@ -52,7 +52,9 @@ _ORDINARY = frozenset(
     none null true false str string gì gi cái sao bao một của không sai đúng ngày tên số""".split()  # noqa: SIM905
 )
 _DIGITS = re.compile(r"(?<![\w/=#+-])(?<!\d\.)\d{1,19}(?:(?:[ .\u00a0-]|, | - )\d{1,6}(?!\d)){0,40}(?![\w/])")
-_ISSUED = re.compile(r"(?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|35\d\d|6011|6[245]\d\d|9704)\d{12}|3[47]\d{13}|(?:62\d\d|9704)\d{15}")
+_ISSUED = re.compile(
+    r"(?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|35\d\d|6011|6[245]\d\d|9704)\d{12}|3[47]\d{13}|(?:62\d\d|9704)\d{15}"
+)
 _HINT = re2.compile(
     r"(?i)\S{16}|pass|secret|token|key|pin|cv[vc]|pw|mk|mysql|curl|://|bearer|t kh|t m|\d(?:\D{0,3}\d){14}"
 )

@@ -1,0 +1,1 @@
+"""The way in: the receiver, the inbox, importers and the owner's edits."""

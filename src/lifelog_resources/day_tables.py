@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lifelog_core.errors import LifelogError
+from lifelog_core.journal import Journal, Outline
 from lifelog_core.records import Chunk, Episode, Event, Turn
 from lifelog_resources.columns import Row, from_arrow, to_arrow
 from lifelog_resources.files import replacing
@@ -28,6 +29,9 @@ RAW_CHUNKS = Table("raw_chunks", Chunk)
 RAW_EVENTS = Table("raw_events", Event)
 EPISODES = Table("episodes", Episode)
 TRANSCRIPTS = Table("transcripts", Turn)
+SUMMARIES = Table("summaries", Outline)
+DAY_JOURNAL = Table("day_journal", Journal)
+WEEK_JOURNAL = Table("week_journal", Journal)
 
 
 class DamagedTableError(LifelogError):

@@ -12,11 +12,12 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.settings.general import GeneralSettings
+from lifelog_core.settings.llm import LlmSettings
 from lifelog_core.settings.recall import RecallSettings
 from lifelog_core.settings.speech import SpeechSettings
 
 
-class Settings(GeneralSettings, SpeechSettings, RecallSettings, BaseSettings):
+class Settings(GeneralSettings, SpeechSettings, RecallSettings, LlmSettings, BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="LIFELOG_", env_ignore_empty=True, enable_decoding=False, str_strip_whitespace=True
     )

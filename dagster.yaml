@@ -1,0 +1,1 @@
+src/lifelog_assets/dagster.yaml

@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import click
+
+from lifelog_app.commands.sync import yes_option
+
+at_option = click.option("--at", metavar="TIME", help="When the recording began. Several follow one another.")
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@at_option
+@click.option("--since", metavar="DATE", help="Leave out what is older.")
+@click.option("--dry-run", is_flag=True, help="Report what would be taken in, and store nothing.")
+@click.option("--no-sync", is_flag=True, help="Store it, and leave its days pending.")
+@yes_option
+def command(
+    paths: tuple[Path, ...], at: str | None, since: str | None, dry_run: bool, no_sync: bool, yes: bool
+) -> None:
+    """Take in files and folders of any known format, then sync."""
+    from lifelog_app.file_import import import_paths
+    from lifelog_core.days import parse_day, parse_time
+    from lifelog_ingest.importers import Options
+    from lifelog_resources.home import Home
+
+    home = Home()
+    options = Options(
+        home.zone,
+        at=parse_time(at, home.zone) if at else None,
+        since=parse_day(since, home.zone) if since else None,
+        dry_run=dry_run,
+    )
+    reports = import_paths(home, paths, options)
+    if not (dry_run or no_sync) and any(report.read for report in reports):
+        from lifelog_app.syncing import sync_or_fail
+
+        sync_or_fail(home, yes=yes)
+    if any(report.failure for report in reports):
+        raise SystemExit(1)

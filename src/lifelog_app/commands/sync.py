@@ -1,0 +1,25 @@
+import click
+
+yes_option = click.option("--yes", "-y", is_flag=True, help="Send a large backfill to a paid back end without asking.")
+
+
+@click.command("sync")
+@yes_option
+def command(yes: bool) -> None:
+    """Take in the inbox and materialize all pending days, then exit."""
+    import time
+
+    from lifelog_app.output import note
+    from lifelog_app.syncing import sync_or_fail
+    from lifelog_ingest import inbox
+    from lifelog_resources.home import Home
+
+    home = Home()
+    if len(inbox.waiting(home)) > len(inbox.finished(home)):
+        time.sleep(inbox.QUIET_SECONDS)
+    for path, report in inbox.drain(home).items():
+        note(f"{path.name}: {report.failure or report}")
+    for path in inbox.waiting(home):
+        note(f"{path.name}: still being written, so it waits")
+    sync_or_fail(home, yes=yes)
+    note("Up to date.")

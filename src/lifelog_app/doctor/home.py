@@ -1,0 +1,37 @@
+"""The home folder, and whether its work is getting done."""
+
+import os
+import shutil
+from collections.abc import Iterator
+
+from filelock import Timeout
+
+from lifelog_app.doctor import Finding, finding
+from lifelog_recall.status import status
+from lifelog_resources.home import Home
+
+_LOW_DISK = 5 * 10**9
+_SHORT_TOKEN = 20
+
+
+def is_up(home: Home) -> bool:
+    try:
+        with home.lock("up").acquire(timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def findings(home: Home) -> Iterator[Finding]:
+    where = f"{home.root}, days cut in {home.zone.key}"
+    yield finding("home", os.access(home.root, os.W_OK), where, f"{home.root} cannot be written", "fail")
+    private = not home.root.stat().st_mode & 0o077
+    yield finding("privacy", private, "only you can open the home folder", f"others can open it: chmod 700 {home.root}")
+    free = shutil.disk_usage(home.root).free
+    yield finding("disk", free > _LOW_DISK, f"{free / 1e9:,.0f} GB free", f"only {free / 1e9:.1f} GB free")
+    yield finding("token", len(home.token) >= _SHORT_TOKEN, "long enough", f"under {_SHORT_TOKEN} characters")
+    yield finding("up", is_up(home), "running", "not running, so new data waits for `lifelog up` or `lifelog sync`")
+    now = status(home)
+    yield finding("pending", not now.pending_days, "no day", f"{len(now.pending_days)} days: see `lifelog status`")
+    yield finding("failed", not now.failed, "nothing", f"{len(now.failed)}: see `lifelog status`, then `lifelog retry`")
+    yield from (Finding(name="speech", level="warn", message=note) for note in now.notes)

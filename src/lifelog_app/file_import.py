@@ -1,0 +1,43 @@
+"""Importing the paths named on a command line, with progress and a line for each file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from lifelog_app.output import note
+from lifelog_core.errors import LifelogError
+from lifelog_ingest.importers import Options
+from lifelog_ingest.importing import Report, files_in, import_file
+from lifelog_resources.home import Home
+
+
+def import_paths(home: Home, paths: Sequence[Path], options: Options) -> list[Report]:
+    """A folder may hold files that are not for lifelog. They are named, and fail it only if it holds no other."""
+    reports = []
+    for path in paths:
+        found = []
+        for file in files_in(path, left_out=[home.root]):
+            found.append(report := _import(home, file, options))
+            if options.at and report.chunk_ids and (chunk := home.ledger.chunk(report.chunk_ids[-1])):
+                options = replace(options, at=options.at + timedelta(seconds=chunk.seconds))
+        if not found:
+            raise LifelogError(f"{path} holds no files")
+        some = path.is_dir() and any(report.read for report in found)
+        reports += [report for report in found if report.format or not some]
+    return reports
+
+
+def _import(home: Home, file: Path, options: Options) -> Report:
+    with Console(stderr=True).status(Text(f"Reading {file.name}")) as status:
+        report = import_file(home, file, options, lambda read: status.update(Text(f"Reading {file.name}: {read:,}")))
+    for problem in report.problems:
+        note(f"Warning: {file}, {problem}")
+    if report.read:
+        note(f"{file}: {report}" + (" (nothing stored)" if options.dry_run else ""))
+    if report.failure:
+        note(f"Error: {file}: {report.failure}")
+    return report

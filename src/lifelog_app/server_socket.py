@@ -1,0 +1,25 @@
+"""Opening a port, and serving an app on it."""
+
+import errno
+import os
+import socket
+from typing import Any
+
+import uvicorn
+
+from lifelog_core.errors import LifelogError
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = "is in use: choose another with --port" if error.errno == errno.EADDRINUSE else "cannot be opened"
+        raise LifelogError(f"Port {port} on {host} {cause} ({os.strerror(abs(error.errno or 0))})") from None
+
+
+def serve(app: Any, listener: socket.socket) -> None:
+    """Until SIGINT or SIGTERM. There is no access log, since a URL holds the owner's queries."""
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=5)
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,108 @@
+"""Materializing all that is pending, in this process, as runs on the owner's Dagster instance."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from lifelog_app.cloud_consent import confirm_backfill
+from lifelog_app.output import note
+from lifelog_core.errors import LifelogError
+from lifelog_core.records import Failure
+from lifelog_resources.home import Home
+from lifelog_resources.pending import pending_days
+
+if TYPE_CHECKING:
+    import dagster as dg
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_MOST_ROUNDS = 6
+
+
+def sync(home: Home, *, yes: bool = False) -> list[Failure]:
+    """Gives the failures that left a whole output unmade. One bad item is not among them."""
+    from lifelog_assets.owner import work_on
+
+    work_on(home)
+    from lifelog_assets.daily import WHOLE
+    from lifelog_assets.instance import open_instance
+    from lifelog_assets.runs import live_runs
+
+    logging.getLogger("alembic").setLevel(logging.WARNING)
+    for partition, asset, failure in home.stamps.failures():
+        if failure.transient:  # The owner is asking now, so nothing waits for its time to be tried again.
+            home.stamps.invalidate([asset], [partition])
+    with open_instance() as instance, _progress_shown():
+        live_runs(instance)
+        _days(home, instance, yes)
+        _all_time(home, instance)
+    home.raw.sweep()
+    return [failure for _, _, failure in home.stamps.failures() if failure.id.startswith(f"{WHOLE}:")]
+
+
+def _days(home: Home, instance: "dg.DagsterInstance", yes: bool) -> None:
+    from lifelog_assets.plan import stretches
+
+    # A round can find more to do: a damaged table, or the language model's turn. Devices never stop, so rounds do.
+    for _ in range(_MOST_ROUNDS):
+        pending = pending_days(home)
+        if not (planned := stretches(home, pending)):
+            return
+        confirm_backfill(home, pending, yes)
+        for done, stretch in enumerate(planned):
+            if stretch.first < stretch.last or len(planned) > 3:
+                note(f"Run {done + 1} of {len(planned)}: {stretch.first} to {stretch.last}")
+            _run(instance, "days", asset_selection=stretch.keys, tags=stretch.tags)
+
+
+def _all_time(home: Home, instance: "dg.DagsterInstance") -> None:
+    from lifelog_assets import definitions  # noqa: F401 (importing it lists the assets)
+    from lifelog_assets.lifetime import LIFETIME
+    from lifelog_assets.owner import PENDING_ONLY_TAG
+
+    if any(step.pending(home) for step in LIFETIME.values()):
+        _run(instance, "lifetime", tags={PENDING_ONLY_TAG: "true"})
+
+
+def _run(instance: "dg.DagsterInstance", job: str, **options: Any) -> None:
+    from lifelog_assets.definitions import defs
+
+    result = defs.resolve_job_def(job).execute_in_process(_QUIET, instance, raise_on_error=False, **options)
+    if not result.success:
+        errors = [error for event in result.all_events if (error := getattr(event.event_specific_data, "error", None))]
+        cause = (errors[0].cause or errors[0]).message.strip() if errors else "it was stopped"
+        raise LifelogError(f"Dagster run {result.run_id[:8]} failed, and its days are still pending: {cause}")
+
+
+@contextlib.contextmanager
+def _progress_shown() -> Iterator[None]:
+    from lifelog_assets import progress
+
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bars:
+        bar = bars.add_task("Starting", total=None)
+
+        def show(what: str, done: float, total: float) -> None:
+            (bars.update if done else bars.reset)(bar, description=what, completed=done, total=total)  # type: ignore[arg-type]
+
+        progress.listeners.append(show)
+        try:
+            yield
+        finally:
+            progress.listeners.remove(show)
+
+
+def sync_or_fail(home: Home, *, yes: bool = False) -> None:
+    """For commands: what is kept but could not be processed is an error, with its cause."""
+    if failures := sync(home, yes=yes):
+        causes = list(dict.fromkeys(failure.cause for failure in failures))
+        raise LifelogError(
+            f"Nothing is lost, but some days are still pending: {'; '.join(causes[:3])}\n"
+            "`lifelog status` lists them, and `lifelog sync` tries again."
+        )

@@ -1,0 +1,22 @@
+"""What the server says as it starts."""
+
+from lifelog_app.output import say
+from lifelog_resources.home import Home
+
+CONSENT = (
+    "Recording other people may need their consent, and in many places the law requires it. Ask first.\n"
+    "Everything stays on this machine unless you choose a cloud model."
+)
+
+
+def welcome(home: Home, host: str, port: int, ui_port: int | None = None) -> None:
+    if not (told := home.root / ".welcomed").exists():
+        say(CONSENT + "\n")
+        told.touch()
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    say(f"Server      {address}  (MCP at /mcp)")
+    if ui_port:
+        say(f"Dagster UI  http://127.0.0.1:{ui_port}")
+    say(f"Inbox       {home.inbox}")
+    if home.token and not home.settings.token:
+        say(f"Token       in {home.root / 'token'}")

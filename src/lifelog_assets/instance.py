@@ -1,0 +1,88 @@
+"""Dagster's storage, in the home folder. `dagster.yaml` names these classes, so every way of starting it agrees."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Iterator
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+import sqlalchemy as sa
+from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
+from dagster._core.storage.runs import SqliteRunStorage
+from dagster._core.storage.schedules import SqliteScheduleStorage
+from dagster._serdes import ConfigurableClass, ConfigurableClassData
+from filelock import FileLock
+
+from lifelog_core.settings import home_folder
+from lifelog_resources.files import write_text
+
+LOCATION = "lifelog_assets.definitions"
+
+
+def dagster_home() -> Path:
+    home_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home_folder() / "dagster"
+
+
+def prepare() -> Path:
+    """Point this process and its children at the owner's instance."""
+    folder = dagster_home()
+    config = resources.files("lifelog_assets").joinpath("dagster.yaml").read_text(encoding="utf-8")
+    if not (folder / "dagster.yaml").exists() or (folder / "dagster.yaml").read_text(encoding="utf-8") != config:
+        write_text(folder / "dagster.yaml", config)
+    os.environ["DAGSTER_HOME"] = str(folder)
+    return folder
+
+
+def open_instance() -> dg.DagsterInstance:
+    return dg.DagsterInstance.from_config(str(prepare()))
+
+
+class _EventLog(ConsolidatedSqliteEventLogStorage):
+    """Dagster's own builds an engine for each event and syncs the disk, which is most of what an empty day costs."""
+
+    @functools.cached_property
+    def _engine(self) -> sa.Engine:
+        engine = sa.create_engine(self._conn_string, connect_args={"timeout": 120}, max_overflow=-1)
+        sa.event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=NORMAL"))
+        return engine
+
+    @contextlib.contextmanager
+    def _connect(self) -> Iterator[sa.Connection]:
+        with self._engine.begin() as db:
+            yield db
+
+    def dispose(self) -> None:
+        super().dispose()
+        self._engine.dispose()
+
+
+class _InHome(ConfigurableClass):
+    @classmethod
+    def config_type(cls) -> dict[str, Any]:
+        return {}
+
+    @classmethod
+    def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Any) -> Any:
+        # Two processes that make one database at once fail.
+        with FileLock(dagster_home() / "storage.lock"):
+            return cls.local(str(dagster_home() / "history"), inst_data)
+
+    @staticmethod
+    def local(folder: str, inst_data: ConfigurableClassData) -> Any:
+        raise NotImplementedError
+
+
+class Runs(_InHome, SqliteRunStorage):  # type: ignore[misc]
+    local = staticmethod(SqliteRunStorage.from_local)  # type: ignore[assignment]
+
+
+class Events(_InHome, _EventLog):  # type: ignore[misc]
+    local = staticmethod(_EventLog)  # type: ignore[assignment]
+
+
+class Ticks(_InHome, SqliteScheduleStorage):  # type: ignore[misc]
+    local = staticmethod(SqliteScheduleStorage.from_local)  # type: ignore[assignment]

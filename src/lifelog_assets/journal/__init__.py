@@ -1,0 +1,1 @@
+"""Summaries of episodes, and the journals of days and weeks."""

@@ -1,0 +1,48 @@
+"""One module for each source of written episodes, found automatically.
+
+Each gives `drafts(events, day, zone)`. The events are the day's own and those that bear on it, in time order.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from lifelog_core.ids import episode_id
+from lifelog_core.records import Episode, Event, Turn
+
+
+class Said(NamedTuple):
+    event: Event
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An episode before its turns are numbered. `said` is in order, and not empty."""
+
+    kind: str
+    title: str
+    said: Sequence[Said]
+    details: dict[str, Any] = field(default_factory=dict)
+    ended_at: datetime | None = None
+
+    def episode(self) -> Episode:
+        first, ended_at = self.said[0].event, self.ended_at or self.said[-1].event.ts
+        items = tuple(dict.fromkeys(one.event.id for one in self.said))
+        return Episode(
+            episode_id(items[0]), self.kind, first.source, first.ts, ended_at, items, self.title, "", self.details
+        )
+
+    def turns(self) -> list[Turn]:
+        name = episode_id(self.said[0].event.id)
+        return [Turn(name, n, one.event.ts, one.speaker, one.text, one.event.uid) for n, one in enumerate(self.said, 1)]
+
+
+def all_drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> list[Draft]:
+    modules = (importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__))
+    return [draft for module in modules for draft in module.drafts(events, day, zone)]

@@ -1,0 +1,73 @@
+"""What journals are made of. They hold speakers' keys, and names are joined when they are read."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from lifelog_core.records import Turn
+
+_MENTION = re.compile("⟦([^⟦⟧]*)⟧")
+
+
+def mention(key: str) -> str:
+    """A speaker inside a stored sentence."""
+    return f"⟦{key.replace('⟦', '[').replace('⟧', ']')}⟧"
+
+
+def mentioned(text: str) -> list[str]:
+    return _MENTION.findall(text)
+
+
+def with_names(text: str, name_of: Callable[[str], str]) -> str:
+    return _MENTION.sub(lambda match: name_of(match[1]), text)
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """Who an unnamed speaker may be, by what was said."""
+
+    speaker: str
+    name: str
+    role: str
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """One episode in brief."""
+
+    episode_id: str
+    kind: str
+    source: str
+    started_at: datetime
+    ended_at: datetime
+    place: str
+    title: str
+    terms: tuple[str, ...]
+    lines: tuple[Turn, ...]
+    """The turns that the owner marked, then the most telling ones."""
+    speakers: dict[str, int]
+    """How many words each said, most first."""
+    turns: int
+    summary: str = ""
+    """A language model's, if one is set."""
+    guesses: tuple[Guess, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class OpenItem:
+    fact_id: str
+    episode_id: str
+    n: int
+    sentence: str
+    due: date | None
+
+
+@dataclass(frozen=True, slots=True)
+class Journal:
+    first: date
+    last: date
+    outlines: tuple[Outline, ...]
+    open_items: tuple[OpenItem, ...] = ()
+    prose: str = ""

@@ -1,0 +1,66 @@
+"""The fixed words of journals and the portrait, in the owner's language."""
+
+from collections.abc import Sequence
+from datetime import date
+
+_VIETNAMESE = {
+    "Monday": "Thứ Hai",
+    "Tuesday": "Thứ Ba",
+    "Wednesday": "Thứ Tư",
+    "Thursday": "Thứ Năm",
+    "Friday": "Thứ Sáu",
+    "Saturday": "Thứ Bảy",
+    "Sunday": "Chủ Nhật",
+    "Week of {} to {}": "Tuần từ {} đến {}",
+    "Overview": "Tổng quan",
+    "Marked moments": "Khoảnh khắc đã đánh dấu",
+    "Conversations": "Trò chuyện",
+    "Chats": "Tin nhắn",
+    "Work": "Công việc",
+    "Reading": "Đã đọc",
+    "Notes": "Ghi chú",
+    "Other": "Khác",
+    "People met": "Những người đã gặp",
+    "Open items": "Việc còn dở",
+    "Nothing is recorded.": "Không có gì được ghi lại.",
+    "with {}": "với {}",
+    "at {}": "tại {}",
+    "due {}": "hạn {}",
+    "and {} more": "và {} mục nữa",
+    "{} h {} min": "{} giờ {} phút",
+    "{} min": "{} phút",
+    "{} turn": "{} lượt",
+    "{} episode": "{} mục",
+    "{} conversation": "{} cuộc trò chuyện",
+    "{} chat": "{} cuộc nhắn tin",
+    "{} message": "{} tin nhắn",
+    "{} coding session": "{} phiên lập trình",
+    "{} article": "{} bài viết",
+    "{} note": "{} ghi chú",
+    "{} other episode": "{} mục khác",
+    "{} unnamed voice": "{} giọng chưa đặt tên",
+}
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+class Phrasebook:
+    """English, unless the owner's main language is Vietnamese."""
+
+    def __init__(self, languages: Sequence[str]) -> None:
+        self._book = _VIETNAMESE if languages and languages[0] == "vi" else {}
+
+    def __call__(self, phrase: str, *values: object) -> str:
+        return self._book.get(phrase, phrase).format(*values)
+
+    def count(self, number: int, thing: str) -> str:
+        return self(f"{{}} {thing}", number) + ("s" if number != 1 and not self._book else "")
+
+    def duration(self, seconds: float) -> str:
+        hours, minutes = divmod(max(round(seconds / 60), int(seconds > 0)), 60)
+        return self("{} h {} min", hours, minutes) if hours else self("{} min", minutes)
+
+    def weekday(self, number: int) -> str:
+        return self(_WEEKDAYS[number])
+
+    def day(self, day: date) -> str:
+        return f"{self.weekday(day.weekday())} {day}"

@@ -1,0 +1,58 @@
+"""Audio files, and the sound of videos."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lifelog_core.errors import LifelogError
+from lifelog_ingest.importers import Item, Options, Recording
+from lifelog_ingest.payloads import parse_json
+from lifelog_ingest.recording_time import recording_time
+from lifelog_ingest.uploads import MAX_FIELDS
+from lifelog_resources.audio import probe
+
+FORMAT = "audio"
+LAST_RESORT = True
+SUFFIXES = frozenset(
+    f".{suffix}"
+    for suffix in "aac aiff amr caf flac m4a mkv mov mp3 mp4 oga ogg opus wav webm wma 3gp".split()  # noqa: SIM905
+)
+
+
+def recognises(path: Path, head: str) -> bool:
+    """Whatever is not text is offered to the decoder, whose refusal says more than "unknown format" would."""
+    return "\0" in head or "\ufffd" in head[:4] or path.suffix.lower() in SUFFIXES
+
+
+def sidecar_of(path: Path) -> Path | None:
+    """The file with a recording's metadata: `NAME.json` or `NAME.m4a.json`."""
+    beside = (path.with_name(path.name + ".json"), path.with_suffix(".json"))
+    return next((one for one in beside if path.suffix.lower() in SUFFIXES and _is_metadata(one)), None)
+
+
+def _is_metadata(path: Path) -> bool:
+    try:
+        return path.stat().st_size <= MAX_FIELDS and b'"started_at"' in path.read_bytes()
+    except OSError:
+        return False
+
+
+def _metadata(path: Path) -> dict[str, Any]:
+    if not (sidecar := sidecar_of(path)):
+        return {}
+    try:
+        metadata = parse_json(sidecar.read_bytes())
+    except LifelogError as error:
+        raise LifelogError(f"{sidecar.name}: {error}") from None
+    if not isinstance(metadata, dict):
+        raise LifelogError(f"{sidecar.name} is not a JSON object")
+    return metadata
+
+
+def read(path: Path, options: Options) -> Iterator[Item]:
+    info, metadata = probe(path), _metadata(path)
+    if options.at:
+        started_at, time_from = options.at, "--at"
+    else:
+        started_at, time_from = recording_time(path, metadata, info, options.zone)
+    yield Recording(path, started_at, time_from, info.seconds, metadata)

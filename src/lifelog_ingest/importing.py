@@ -1,0 +1,135 @@
+"""Taking in one file of any known format, and reporting what it held."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lifelog_core.days import day_of, shown
+from lifelog_core.errors import LifelogError
+from lifelog_core.masking import mask
+from lifelog_core.records import Event
+from lifelog_ingest.chunks import accept_chunk
+from lifelog_ingest.events import keep_events, prepared
+from lifelog_ingest.importers import Item, Options, Problem, Recording, importer_for
+from lifelog_ingest.importers.recordings import sidecar_of
+from lifelog_ingest.payloads import storable
+from lifelog_resources.home import Home
+from lifelog_resources.raw import sha256_of
+
+_BATCH = 2000
+_PROBLEMS_NAMED = 100
+
+
+@dataclass
+class Report:
+    format: str = ""
+    read: int = 0
+    new: int = 0
+    too_old: int = 0
+    bad: int = 0
+    problems: list[str] = field(default_factory=list)
+    """The first of the bad parts, each with its cause."""
+    chunk_ids: list[str] = field(default_factory=list)
+    started: str = ""
+    """For a recording: when it began, and how that is known."""
+    failure: str = ""
+    """Why the file, or the rest of it, could not be read."""
+
+    def add_problem(self, where: str, cause: str) -> None:
+        self.bad += 1
+        if len(self.problems) < _PROBLEMS_NAMED:
+            self.problems.append(mask(storable(f"{where}: {cause}")))
+
+    def __str__(self) -> str:
+        known = self.read - self.new - self.too_old
+        counts = {"new": self.new, "already known": known, "before --since": self.too_old, "unreadable": self.bad}
+        parts = [f"{self.read:,} read", *(f"{count:,} {what}" for what, count in counts.items() if count)]
+        return f"{self.format}: {', '.join(parts)}" + (f"; began {self.started}" if self.started else "")
+
+
+def files_in(path: Path, left_out: Iterable[Path] = ()) -> list[Path]:
+    """A file itself, or those below a folder, without hidden ones and recordings' metadata."""
+    if not path.is_dir():
+        return [path]
+    found, skipped = [], set(left_out)
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if not name.startswith(".") and Path(folder, name) not in skipped]
+        found += [file for name in names if not name.startswith(".") and (file := Path(folder, name)).is_file()]
+    return sorted(set(found) - {sidecar_of(file) for file in found})
+
+
+def import_file(home: Home, path: Path, options: Options, progress: Callable[[int], object] | None = None) -> Report:
+    """A fault of the file's is reported. One of the home's, such as a full disk, is raised."""
+    report = Report()
+    take(home, _items(path, options, report), options, report, progress)
+    if not report.read and not report.failure:
+        report.failure = "it holds nothing that can be read" + "".join(f" ({one})" for one in report.problems[:1])
+    return report
+
+
+def _items(path: Path, options: Options, report: Report) -> Iterator[Item]:
+    try:
+        importer = importer_for(path)
+        report.format = importer.FORMAT
+        yield from importer.read(path, options)
+    except LifelogError as error:
+        report.failure = mask(storable(str(error)))
+    except OSError as error:
+        report.failure = error.strerror or type(error).__name__
+
+
+def take(
+    home: Home, items: Iterable[Item], options: Options, report: Report, progress: Callable[[int], object] | None = None
+) -> None:
+    batch: list[Event] = []
+
+    def flush() -> None:
+        if options.dry_run:
+            uids = list({event.uid for event in batch})
+            report.new += len(uids) - len(home.ledger.events_by_uid(uids))
+        else:
+            report.new += keep_events(home, batch)
+        batch.clear()
+        if progress:
+            progress(report.read)
+
+    for item in items:
+        if isinstance(item, Problem):
+            report.add_problem(item.where, item.cause)
+            continue
+        try:
+            if isinstance(item, Recording):
+                _take_recording(home, item, options, report)
+            elif _too_old(event := prepared(item, home.zone), options):
+                report.too_old += 1
+            else:
+                batch.append(event)
+            report.read += 1
+        except LifelogError as error:
+            report.add_problem(f"event {item.uid}" if isinstance(item, Event) else "the recording", str(error))
+        if len(batch) >= _BATCH:
+            flush()
+    flush()
+
+
+def _too_old(item: Event | Recording, options: Options) -> bool:
+    moment = item.ts if isinstance(item, Event) else item.started_at
+    return options.since is not None and day_of(moment, options.zone) < options.since
+
+
+def _take_recording(home: Home, recording: Recording, options: Options, report: Report) -> None:
+    report.started = f"{shown(recording.started_at, home.zone)}, by {recording.time_from}"
+    if _too_old(recording, options):
+        report.too_old += 1
+    elif options.dry_run:
+        report.new += not home.ledger.duplicate_of(sha256_of(recording.path), None)
+    else:
+        timing = {"started_at": recording.started_at.isoformat(), "time_from": recording.time_from}
+        with home.raw.staging() as staged:
+            shutil.copyfile(recording.path, staged)
+            metadata = {"source": "import", **recording.metadata, **timing}
+            chunk_id, new = accept_chunk(home, staged, sha256_of(staged), metadata, recording.seconds)
+        report.chunk_ids.append(chunk_id)
+        report.new += new

@@ -1,0 +1,88 @@
+"""The inbox: files dropped in a folder are taken in once they are whole."""
+
+import contextlib
+import time
+from pathlib import Path
+
+import psutil
+
+from lifelog_ingest.importers import Options
+from lifelog_ingest.importers.recordings import sidecar_of
+from lifelog_ingest.importing import Report, files_in, import_file
+from lifelog_resources.files import write_text
+from lifelog_resources.home import Home
+from lifelog_resources.set_aside import cause_file, failed_folder, free_name, set_aside_file
+
+QUIET_SECONDS = 5
+RECEIPT = ".receipt.txt"
+_UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".tmp", ".filepart", "~")
+
+
+def processed_folder(home: Home) -> Path:
+    return home.inbox / "processed"
+
+
+def waiting(home: Home) -> list[Path]:
+    home.inbox.mkdir(exist_ok=True)
+    found = files_in(home.inbox, left_out=(processed_folder(home), failed_folder(home)))
+    return [path for path in found if not path.name.lower().endswith(_UNFINISHED)]
+
+
+def finished(home: Home) -> list[Path]:
+    """Files that have not changed for a while, and that no program is writing."""
+    quiet = []
+    for path in waiting(home):
+        # A copy can keep its source's modification time, but not its change time.
+        with contextlib.suppress(FileNotFoundError):
+            if abs(time.time() - path.stat().st_ctime) >= QUIET_SECONDS:
+                quiet.append(path)
+    busy = _being_written(home.inbox.resolve()) if quiet else set()
+    return [path for path in quiet if str(path.resolve()) not in busy]
+
+
+def _being_written(inbox: Path) -> set[str]:
+    """A copy over a slow link can stall for longer than any quiet time."""
+    return {
+        file.path
+        for process in psutil.process_iter(["open_files"], ad_value=())
+        for file in process.info["open_files"] or ()
+        if file.path.startswith(str(inbox)) and getattr(file, "mode", "w") != "r"
+    }
+
+
+def drain(home: Home) -> dict[Path, Report]:
+    with home.lock("inbox"):
+        return {path: _take(home, path) for path in finished(home)}
+
+
+def _take(home: Home, path: Path) -> Report:
+    sidecar = sidecar_of(path)
+    report = import_file(home, path, Options(home.zone))
+    if not path.exists():
+        return report
+    if report.failure or report.bad:
+        cause = report.failure or f"{report.bad:,} parts could not be read, and the other {report.read:,} went in"
+        kept = set_aside_file(home, path, "\n".join([cause, *report.problems]))
+    elif report.chunk_ids:
+        kept = free_name(processed_folder(home), path.name)
+        write_text(kept.with_name(kept.name + RECEIPT), f"{report}\n" + "".join(f"{one}\n" for one in report.chunk_ids))
+        path.rename(kept)
+    else:
+        # Text is kept only as its masked events, since the file itself may hold secrets.
+        write_text(free_name(processed_folder(home), path.name + RECEIPT), f"{report}\n")
+        path.unlink()
+        return report
+    if sidecar:
+        sidecar.rename(kept.with_name(kept.name + ".json"))
+    return report
+
+
+def take_again(home: Home, path: Path) -> Report:
+    """Try a file in `failed/` once more."""
+    with home.lock("inbox"):
+        returned = free_name(home.inbox, path.name)
+        if sidecar := sidecar_of(path):
+            sidecar.rename(returned.with_name(returned.name + ".json"))
+        path.rename(returned)
+        cause_file(path).unlink(missing_ok=True)
+        return _take(home, returned)

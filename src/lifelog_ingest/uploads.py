@@ -1,0 +1,98 @@
+"""Reading request bodies within their limits."""
+
+import hashlib
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import BinaryIO
+
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import MultipartParser, parse_options_header
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+
+from lifelog_core.errors import LifelogError, TooLargeError
+
+MAX_UPLOAD = 8 * 2**30
+MAX_FIELDS = 2**20
+MAX_PARTS = 16
+
+
+async def bounded(request: Request, limit: int) -> AsyncIterator[bytes]:
+    too_large = TooLargeError(f"the body is larger than {limit // 2**20:,} MB")
+    if int(request.headers.get("content-length") or 0) > limit:
+        raise too_large
+    size = 0
+    async for block in request.stream():
+        if (size := size + len(block)) > limit:
+            raise too_large
+        yield block
+
+
+class _Form:
+    """Starlette's own form parser spools to the temporary folder, which is often in memory and on another disk."""
+
+    def __init__(self, file_field: str, file: BinaryIO) -> None:
+        self.file_field, self.file = file_field, file
+        self.fields: dict[str, bytearray] = {}
+        self.digest = hashlib.sha256()
+        self.ended = False
+        self._headers, self._name, self._held = bytearray(), "", 0
+
+    def _hold(self, held: bytearray, data: bytes) -> None:
+        self._held += len(data)
+        if self._held > MAX_FIELDS or len(self.fields) > MAX_PARTS:
+            raise TooLargeError(f"a form has at most {MAX_PARTS} parts, and 1 MB beside `{self.file_field}`")
+        held += data
+
+    def header(self, data: bytes, start: int, end: int) -> None:
+        self._hold(self._headers, data[start:end])
+
+    def header_end(self) -> None:
+        if self._headers.lower().startswith(b"content-disposition"):
+            self._name = parse_options_header(bytes(self._headers))[1].get(b"name", b"").decode(errors="replace")
+        self._headers.clear()
+
+    def headers_finished(self) -> None:
+        if self._name in self.fields:
+            raise LifelogError(f"the form has two parts named `{self._name[:40]}`")
+        self.fields[self._name] = bytearray()
+
+    def data(self, data: bytes, start: int, end: int) -> None:
+        if self._name == self.file_field:
+            self.file.write(data[start:end])
+            self.digest.update(data[start:end])
+        else:
+            self._hold(self.fields[self._name], data[start:end])
+
+    def end(self) -> None:
+        self.ended = True
+
+
+async def receive_form(request: Request, file_field: str, staged: Path) -> tuple[str, dict[str, bytes]]:
+    """Stream one part to `staged`. Gives its SHA-256, and the other parts."""
+    boundary = parse_options_header(request.headers.get("content-type"))[1].get(b"boundary")
+    if not boundary:
+        raise LifelogError("the body is not multipart/form-data")
+    with staged.open("wb") as file:
+        form = _Form(file_field, file)
+        try:
+            parser = MultipartParser(
+                boundary,
+                {
+                    "on_header_field": form.header,
+                    "on_header_value": form.header,
+                    "on_header_end": form.header_end,
+                    "on_headers_finished": form.headers_finished,
+                    "on_part_data": form.data,
+                    "on_end": form.end,
+                },
+            )
+            async for block in bounded(request, MAX_UPLOAD):
+                await run_in_threadpool(parser.write, block)
+        except FormParserError:
+            raise LifelogError("the multipart body is malformed") from None
+    if not form.ended:
+        raise LifelogError("the multipart body is cut off")
+    if form.fields.pop(file_field, None) is None:
+        raise LifelogError(f"the form has no part named `{file_field}`")
+    return form.digest.hexdigest(), {name: bytes(value) for name, value in form.fields.items()}

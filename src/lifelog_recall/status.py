@@ -1,0 +1,49 @@
+"""How complete the record is."""
+
+from datetime import date
+
+from pydantic import BaseModel
+
+from lifelog_recall.gaps import stretches
+from lifelog_resources.home import Home
+from lifelog_resources.pending import pending_days
+from lifelog_resources.set_aside import set_aside
+from lifelog_resources.speech import status_notes
+
+_LISTED = 30
+
+
+class Failed(BaseModel):
+    id: str
+    cause: str
+
+
+class Status(BaseModel):
+    chunks: int
+    events: int
+    pending_days: list[date]
+    failed: list[Failed]
+    notes: list[str]
+
+    @property
+    def text(self) -> str:
+        lines = [f"Chunks: {self.chunks:,}", f"Events: {self.events:,}"]
+        lines.append(f"Pending days: {stretches(self.pending_days) or 'none'}")
+        lines.append(f"Failed: {len(self.failed) or 'none'}")
+        lines += [f"  {one.id}: {one.cause}" for one in self.failed[:_LISTED]]
+        if len(self.failed) > _LISTED:
+            lines.append(f"  and {len(self.failed) - _LISTED} more, which --json lists")
+        return "\n".join([*lines, *self.notes])
+
+
+def status(home: Home) -> Status:
+    chunks, events = home.ledger.counts()
+    pending = pending_days(home)
+    failures = [*(failure for _, _, failure in home.stamps.failures()), *set_aside(home).values()]
+    return Status(
+        chunks=chunks,
+        events=events,
+        pending_days=[one.day for one in pending],
+        failed=list({one.id: Failed(id=one.id, cause=one.cause) for one in failures}.values()),
+        notes=status_notes(home, pending),
+    )

@@ -1,0 +1,93 @@
+"""The journal of a day or a week, from the data so far."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import date
+
+from pydantic import BaseModel
+
+from lifelog_core.days import DAY, each_day, monday_of, shown
+from lifelog_core.errors import LifelogError
+from lifelog_core.journal import Journal, Outline, with_names
+from lifelog_core.outlines import outlines_of
+from lifelog_recall.gaps import pending_note
+from lifelog_resources.day_tables import DAY_JOURNAL, EPISODES, TRANSCRIPTS, DamagedTableError
+from lifelog_resources.home import Home
+from lifelog_resources.journal_text import JournalText
+from lifelog_resources.names import Names
+from lifelog_resources.pending import pending_days
+
+
+class Entry(BaseModel):
+    episode_id: str
+    kind: str
+    title: str
+    summary: str
+    started_at: str
+    ended_at: str
+    place: str
+    speakers: list[str]
+    turn_count: int
+
+
+class Summary(BaseModel):
+    first: date
+    last: date
+    text: str
+    """The journal, as Markdown."""
+    episodes: list[Entry]
+    notes: list[str]
+
+
+def summary(
+    home: Home, day: date, period: str = "day", detail: bool = False, kinds: Collection[str] | None = None
+) -> Summary:
+    if period not in ("day", "week"):
+        raise LifelogError(f"The period is `day` or `week`, not {period[:20]!r}")
+    first, last = (day, day) if period == "day" else (monday_of(day), monday_of(day) + 6 * DAY)
+    names, notes = Names(home), pending_note(home, "transcripts", first, last)
+    journal = _journal(home, first, last, notes)
+    if kinds is not None:  # The prose may speak of any episode.
+        journal = replace(journal, prose="", outlines=tuple(one for one in journal.outlines if one.kind in kinds))
+        seen = {one.episode_id for one in journal.outlines}
+        journal = replace(journal, open_items=tuple(item for item in journal.open_items if item.episode_id in seen))
+    text = JournalText(home, names).render(journal, detail) + "".join(f"\nNote: {note}" for note in notes)
+    entries = [_entry(home, names, one) for one in journal.outlines]
+    return Summary(first=first, last=last, text=text.rstrip(), episodes=entries, notes=notes)
+
+
+def _journal(home: Home, first: date, last: date, notes: list[str]) -> Journal:
+    behind = {one.day for one in pending_days(home, first, last) if DAY_JOURNAL.name in one.assets}
+    days = []
+    for day in each_day(first, last):
+        try:
+            days.append(_day(home, day, day in behind))
+        except DamagedTableError as error:
+            notes.append(str(error))
+    outlines = tuple(one for journal in days for one in journal.outlines)
+    return Journal(first, last, outlines, prose=days[0].prose if first == last and days else "")
+
+
+def _day(home: Home, day: date, behind: bool) -> Journal:
+    stored = next(iter(home.days.read(DAY_JOURNAL, day)), Journal(day, day, ()))
+    if not behind:
+        return stored
+    # The transcripts may be newer than the journal, which can wait on a language model.
+    told = {one.episode_id: one for one in stored.outlines if one.summary}
+    fresh = outlines_of(home.days.read(EPISODES, day), home.days.read(TRANSCRIPTS, day), home.settings.language)
+    outlines = [known if (known := told.get(one.episode_id)) and known.turns == one.turns else one for one in fresh]
+    return replace(stored, outlines=tuple(outlines)) if fresh else stored
+
+
+def _entry(home: Home, names: Names, one: Outline) -> Entry:
+    return Entry(
+        episode_id=one.episode_id,
+        kind=one.kind,
+        title=with_names(one.title, names.speaker),
+        summary=with_names(one.summary, names.speaker) or " … ".join(line.text for line in one.lines[:2]),
+        started_at=shown(one.started_at, home.zone),
+        ended_at=shown(one.ended_at, home.zone),
+        place=names.place(one.place) if one.place else "",
+        speakers=list(dict.fromkeys(filter(None, map(names.speaker, one.speakers)))),
+        turn_count=one.turns,
+    )

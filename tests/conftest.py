@@ -1,0 +1,95 @@
+import json
+import os
+import shutil
+import tempfile
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import lifelog_core  # noqa: F401 (turns the libraries' telemetry off)
+
+TOKEN = "test-token-0123456789abcdef0123456789"
+_KEPT = ("LIFELOG_VOICE_MODEL", "LIFELOG_MODEL_CACHE")
+_SCRATCH = tempfile.mkdtemp(prefix="lifelog-tests-")
+
+# No test may meet the developer's own home or settings, not even while modules are being collected.
+for name in [name for name in os.environ if name.startswith(("LIFELOG_", "DAGSTER_HOME")) and name not in _KEPT]:
+    del os.environ[name]
+os.environ.update(
+    LIFELOG_HOME=f"{_SCRATCH}/home",
+    LIFELOG_TIMEZONE="Asia/Ho_Chi_Minh",
+    LIFELOG_LANGUAGE="en",
+    LIFELOG_TOKEN=TOKEN,
+    LIFELOG_ASR_MODEL="openai/whisper-tiny",
+    CLAUDE_CONFIG_DIR=f"{_SCRATCH}/claude",
+)
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    shutil.rmtree(_SCRATCH, ignore_errors=True)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    from lifelog_resources.home import Home
+
+    monkeypatch.setenv("LIFELOG_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DAGSTER_HOME", str(tmp_path / "home" / "dagster"))
+    opened = Home()
+    yield opened
+    opened.ledger.engine.dispose()
+
+
+class Command:
+    """The `lifelog` command, run in this process."""
+
+    def attempt(self, *arguments, input=None):
+        from lifelog_app.cli import main
+
+        return CliRunner().invoke(main, [str(one) for one in arguments], input=input, catch_exceptions=False)
+
+    def __call__(self, *arguments, input=None):
+        done = self.attempt(*arguments, input=input)
+        assert done.exit_code == 0, done.output
+        return done.stdout
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json"))
+
+    def fails(self, *arguments, input=None):
+        """What it says on standard error."""
+        done = self.attempt(*arguments, input=input)
+        assert done.exit_code != 0, done.output
+        return done.stderr
+
+
+@pytest.fixture
+def lifelog(home):
+    return Command()
+
+
+@pytest.fixture
+def client(home):
+    from starlette.testclient import TestClient
+
+    from lifelog_app.server import create_app
+
+    with TestClient(create_app(home), "http://localhost", headers={"Authorization": f"Bearer {TOKEN}"}) as signed_in:
+        yield signed_in
+
+
+@pytest.fixture(scope="session")
+def materialize():
+    """Make all that is pending, as Dagster runs. No whole output may fail."""
+    from lifelog_app.syncing import sync
+
+    def run(home):
+        assert sync(home) == []
+
+    return run
