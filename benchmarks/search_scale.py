@@ -21,7 +21,7 @@ import pyarrow as pa
 from lifelog_assets.index.windowing import windows_of
 from lifelog_core.ids import item_id
 from lifelog_core.records import Episode, Turn
-from lifelog_recall.search import search
+from lifelog_recall.search import reranking, search
 from lifelog_resources.embedder import unit
 from lifelog_resources.home import Home
 from lifelog_resources.index.reader import IndexReader
@@ -83,6 +83,7 @@ def build(home: Home, years: int, seconds: float) -> None:
 
 def measure(home: Home) -> None:
     random = np.random.default_rng(1)
+    reranking.is_english = lambda _: True  # So that generated words cost the time that English ones would.
 
     def some(count: int) -> str:
         return " ".join(draw(random, count, commonest=30))  # A question's function words are not searched for.

@@ -1,10 +1,8 @@
-from typing import Annotated
 
 from mcp.types import CallToolResult
-from pydantic import Field
 
 from lifelog_mcp.access import Access
-from lifelog_mcp.arguments import Kinds, Offset, Since, Until
+from lifelog_mcp.arguments import Kinds, Limit, Offset, Since, Until
 from lifelog_mcp.replies import reply
 
 
@@ -13,7 +11,7 @@ def tool(
     since: Since = None,
     until: Until = None,
     kinds: Kinds = None,
-    limit: Annotated[int, Field(ge=1, le=100)] = 30,
+    limit: Limit = 30,
     offset: Offset = 0,
 ) -> CallToolResult:
     """List episodes by kind and dates, newest first, with who spoke but not what they said. Use it to find "the last

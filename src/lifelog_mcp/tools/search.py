@@ -4,7 +4,7 @@ from mcp.types import CallToolResult
 from pydantic import Field
 
 from lifelog_mcp.access import Access
-from lifelog_mcp.arguments import Kinds, Offset, Since, Until
+from lifelog_mcp.arguments import Kinds, Limit, Offset, Since, Speakers, Until
 from lifelog_mcp.replies import MOST_CHARACTERS, clip, reply
 
 
@@ -13,16 +13,17 @@ def tool(
     query: Annotated[str, Field(description="A plain question or some words, in any language. Quote an exact phrase.")],
     since: Since = None,
     until: Until = None,
-    speakers: Annotated[list[str] | None, Field(description="Only turns said by these people.")] = None,
+    speakers: Speakers = None,
     kinds: Kinds = None,
     place: Annotated[str | None, Field(description="Only what was said at this place, as the owner named it.")] = None,
     marked: Annotated[bool, Field(description="Only moments that the owner marked.")] = False,
-    limit: Annotated[int, Field(ge=1, le=100, description="The most turns to return.")] = 20,
+    limit: Limit = 20,
     offset: Offset = 0,
 ) -> CallToolResult:
     """Find what was said, written or read about something, word for word. Start here for any topic, name, number or
     detail. People and dates in the query ("last Tuesday") rank higher; the other arguments exclude. Passages come best
-    first, each with its episode id and turn numbers: call `episode` to read around one. Heed the notes.
+    first, each with its episode id and turn numbers: call `episode` to read around one. `limit` counts turns.
+    Heed the notes.
     """
     from lifelog_recall.limits import narrowed
     from lifelog_recall.search import search

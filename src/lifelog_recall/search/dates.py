@@ -66,7 +66,7 @@ def dates_in(question: str, today: date) -> Dates:
         for match in list(pattern.finditer(text)):
             with contextlib.suppress(ValueError, OverflowError):  # Such as 31 February.
                 if found := reading(match, today):
-                    spans += found
+                    spans += [span for span in found if span[0] <= today]
                     said += re.findall(r"\w+", match[0])
                     text = text.replace(match[0], "|", 1)
     return Dates(tuple(sorted(set(spans), reverse=True)), frozenset(said))

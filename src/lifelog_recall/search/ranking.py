@@ -77,7 +77,7 @@ def _is_close(clues: Clues, signals: dict[str, Scores]) -> bool:
 
 
 def _inexact(question: Question, signals: dict[str, Scores]) -> list[str]:
-    missing = any(one.quoted for one in question.literals) and signals["quoted"].max() < 0.5
+    missing = any(one.quoted for one in question.literals) and signals["quoted"].max() < 0.45
     return ["No turn holds the quoted words exactly."] if missing else []
 
 

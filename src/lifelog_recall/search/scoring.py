@@ -165,15 +165,15 @@ def _exactness(literal: Literal) -> Callable[[Candidate], float]:
     """1 for the text as typed, less if only its letter case differs, its marks too, or its endings and punctuation."""
     run = f" {' '.join(literal.terms)} "
     edge = ("", "") if unspaced_runs(literal.text) else (r"(?<!\w)(?<!\d[.,])", r"(?!\w|[.,]\d)")
-    spellings = ((str, 1.0), (lowered, 0.8), (unmarked, 0.8 if literal.text.isascii() else 0.5))
-    # Lower case is how people type anything, so it says nothing of the case they mean.
-    tried = spellings[1:] if literal.text.islower() else spellings
+    # Lower case and no marks are how people type anything, so only a capital or a mark asks for its like.
+    any_case = 1.0 if literal.text.islower() else 0.55
+    tried = ((str, 1.0), (lowered, any_case), (unmarked, any_case - 0.05 if literal.text.isascii() else 0.3))
     patterns = [(spell, re.compile(re.escape(spell(literal.text)).join(edge)), worth) for spell, worth in tried]
 
     def exactness(one: Candidate) -> float:
         if run not in one.terms:
             return 0.4 * (run in one.heading and one.turn is one.window.turns[0] and not one.window.number)
         text = " ".join(unicodedata.normalize("NFKC", one.turn.text).split())
-        return next((worth for spell, pattern, worth in patterns if pattern.search(spell(text))), 0.3)
+        return next((worth for spell, pattern, worth in patterns if pattern.search(spell(text))), 0.25)
 
     return exactness

@@ -1,0 +1,51 @@
+from datetime import date, timedelta
+
+from indexed import index, talk, texts_of
+
+from lifelog_recall.search import search
+from lifelog_resources.index import writer
+from lifelog_resources.index.upkeep import rewrite_index, verify_day
+from lifelog_resources.index.writer import IndexWriter
+
+DAY = date(2025, 1, 1)
+
+
+def holders(home, word):
+    return [path for path in (home.derived / "index").rglob("*") if path.is_file() and word in path.read_bytes()]
+
+
+def test_after_a_rewrite_no_file_holds_a_deleted_row(home):
+    rest = talk(home, "2025-01-01T09:00", *(f"Depot: Parcel {n} left" for n in range(300)))
+    index(home, rest, talk(home, "2025-01-01T20:00", "Minh: The diagnosis is zqxwvut"))
+    home.shared(IndexWriter).compact(timedelta(0))
+    assert "zqxwvut" in search(home, "zqxwvut").text
+    index(home, rest)
+    assert holders(home, b"zqxwvut")
+    rewrite_index(home)
+    table = home.shared(IndexWriter).table()
+    assert not holders(home, b"zqxwvut")
+    assert (len(table.list_versions()), table.stats()["num_deleted_rows"]) == (1, 0)
+    assert texts_of(search(home, "Parcel 250", turns=1)) == ["Parcel 250 left"]
+    assert verify_day(home, DAY) is None
+
+
+def test_an_emptied_index_can_be_rewritten_and_filled_again(home):
+    index(home, talk(home, "2025-01-01T20:00", "Minh: zqxwvut"))
+    home.shared(IndexWriter).replace_day(DAY, [])
+    rewrite_index(home)
+    assert not holders(home, b"zqxwvut")
+    assert "lacks 1" in verify_day(home, DAY)
+    assert not search(home, "zqxwvut").passages
+    index(home, talk(home, "2025-01-01T20:00", "Minh: Hello"))
+    assert texts_of(search(home, "hello")) == ["Hello"]
+
+
+def test_days_do_not_pile_up_as_fragments_and_a_large_index_turns_approximate(home, monkeypatch):
+    monkeypatch.setattr(writer, "APPROXIMATE_FROM", 20)
+    talks = [talk(home, f"{DAY + timedelta(days=n)}T10:00", f"Depot: Parcel {n} left") for n in range(1, 30)]
+    index(home, *talks, talk(home, "2025-01-01T10:00", "Lan: My physician prescribed antibiotics"))
+    home.shared(IndexWriter).maintain()
+    table = home.shared(IndexWriter).table()
+    assert table.stats()["fragment_stats"]["num_fragments"] == 1
+    assert {one.name: one.num_unindexed_rows for one in table.list_indices()}["trained_on_30"] == 0
+    assert texts_of(search(home, "doctor medicine", turns=1)) == ["My physician prescribed antibiotics"]
