@@ -35,13 +35,26 @@ def pytest_unconfigure():
     shutil.rmtree(_SCRATCH, ignore_errors=True)
 
 
+@pytest.fixture(scope="session")
+def empty_history():
+    """Dagster's empty databases. Copying them spares each test a second."""
+    from lifelog_assets.instance import open_instance
+
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setenv("LIFELOG_HOME", f"{_SCRATCH}/empty")
+        patched.setenv("DAGSTER_HOME", "")
+        open_instance().dispose()
+    return f"{_SCRATCH}/empty/dagster/history"
+
+
 @pytest.fixture
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, empty_history):
     from lifelog_resources.home import Home
 
     monkeypatch.setenv("LIFELOG_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("DAGSTER_HOME", str(tmp_path / "home" / "dagster"))
     opened = Home()
+    shutil.copytree(empty_history, opened.root / "dagster" / "history")
     yield opened
     opened.ledger.engine.dispose()
 

@@ -18,7 +18,7 @@ _GRACE_SECONDS = {_STATUS.STARTED: 20, _STATUS.CANCELING: 20, _STATUS.STARTING: 
 
 @dg.resource(description="The owner's home folder, and the stores in it.")
 def home_resource(context: dg.InitResourceContext) -> Iterator[Home]:
-    lock = current_home().lock(f"runs/{context.run_id}")
+    lock = current_home().lock(f"runs/{context.run.run_id if context.run else None}")
     try:
         with lock:
             yield current_home()

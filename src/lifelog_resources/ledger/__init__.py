@@ -51,7 +51,8 @@ class Ledger:
     def _add_events(self, batch: Sequence[Event]) -> int:
         routed = [(event, route(event)) for event in batch]
         with self.writing() as (db, position, zone):
-            provisional = dict(db.execute(_STORED, {"uids": [event.uid for event in batch]}).tuples().all())
+            stored = db.execute(_STORED, {"uids": [event.uid for event in batch]})
+            provisional = {row.uid: row.provisional for row in stored}
             fresh: dict[str, tuple[Event, Route]] = {}
             for event, way in routed:
                 if event.uid not in provisional or (provisional[event.uid] and not way.provisional):

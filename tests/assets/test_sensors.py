@@ -1,0 +1,59 @@
+import dagster as dg
+import pytest
+from samples import jsonl, message, post
+
+from lifelog_assets import sensors
+from lifelog_assets.definitions import defs
+from lifelog_assets.instance import open_instance
+from lifelog_assets.owner import work_on
+from lifelog_assets.plan import RANGE_TAGS
+from lifelog_assets.runs import live_runs
+from lifelog_core.days import now
+from lifelog_ingest import inbox
+
+
+@pytest.fixture
+def instance(home):
+    work_on(home)
+    with open_instance() as opened:
+        yield opened
+
+
+def tick(sensor, instance, cursor=None):
+    with dg.build_sensor_context(instance, cursor, definitions=defs) as context:
+        return sensor.evaluate_tick(context)
+
+
+def test_today_and_the_backlog_each_get_a_run_and_are_not_asked_twice(home, instance, monkeypatch):
+    monkeypatch.setattr(sensors, "_AGAIN_SECONDS", 10**12)
+    post(home, message("a", now().isoformat(), "now"), message("b", "2020-01-01T09:00", "then"))
+    first = tick(sensors.ledger_sensor, instance)
+    assert [run.tags[RANGE_TAGS[0]] for run in first.run_requests] == [str(home.today()), "2020-01-01"]
+    assert tick(sensors.ledger_sensor, instance, first.cursor).run_requests == []
+
+
+def test_nothing_pending_starts_nothing(home, instance, materialize):
+    post(home, message("a", "2020-01-01T09:00", "then"))
+    materialize(home)
+    for sensor in (sensors.ledger_sensor, sensors.inbox_sensor, sensors.lifetime_sensor):
+        assert tick(sensor, instance).run_requests == []
+
+
+def test_inbox_file_starts_a_run_that_takes_it_in(home, instance, monkeypatch):
+    monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
+    jsonl(home.inbox / "chat.jsonl", [message("a", "2020-01-01T09:00", "then")])
+    assert len(tick(sensors.inbox_sensor, instance).run_requests) == 1
+    defs.resolve_job_def("inbox").execute_in_process(instance=instance)
+    assert home.ledger.counts() == (0, 1)
+
+
+def test_killed_run_is_failed_and_a_live_one_is_left(home, instance):
+    killed, live = (instance.add_run(dg.DagsterRun("days", status=dg.DagsterRunStatus.STARTED)) for _ in range(2))
+    with home.lock(f"runs/{live.run_id}"):
+        assert [run.run_id for run in live_runs(instance, grace=False)] == [live.run_id]
+    assert instance.get_run_by_id(killed.run_id).is_failure
+
+
+def test_every_asset_is_described_and_checked():
+    graph = defs.resolve_asset_graph()
+    assert all(node.description and node.check_keys for node in graph.asset_nodes)
