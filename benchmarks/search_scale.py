@@ -1,10 +1,11 @@
 """Search at one year or ten: latency, memory, and the approximate index's recall against exact search.
 
-    python benchmarks/search_scale.py build HOME --years 1     (it goes on from where it was stopped)
+    python benchmarks/search_scale.py build HOME --years 10
     python benchmarks/search_scale.py measure HOME
 
 Words are drawn by Zipf's law, 10 million a year in turns of about 20. Embedding them would take hours, so vectors are
 generated: each episode has a topic, near one of 2,000 themes, and each turn lies near its episode's topic.
+Earlier years repeat the last one's text, with other vectors.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lifelog_assets.index.windowing import windows_of
 from lifelog_core.ids import item_id
@@ -25,7 +27,7 @@ from lifelog_recall.search import reranking, search
 from lifelog_resources.embedder import unit
 from lifelog_resources.home import Home
 from lifelog_resources.index.reader import IndexReader
-from lifelog_resources.index.rows import Where, to_rows
+from lifelog_resources.index.rows import Where, to_rows, vector_column
 from lifelog_resources.index.windows import Window
 from lifelog_resources.index.writer import IndexWriter
 
@@ -66,17 +68,30 @@ def day_windows(day: date, model: str) -> list[Window]:
     return windows
 
 
-def build(home: Home, years: int, seconds: float) -> None:
-    writer, model, started = IndexWriter(home), home.settings.embedding_model, time.monotonic()
-    writer.replace_day(LAST_DAY, day_windows(LAST_DAY, model))
+def years_earlier(rows: pa.RecordBatch, years: int, column: str) -> pa.RecordBatch:
+    """The same text in another year, with other vectors."""
+    turns = pc.replace_substring(rows["turns"], f'"ts":"{LAST_DAY.year}', f'"ts":"{LAST_DAY.year - years}')
+    days = (LAST_DAY - LAST_DAY.replace(year=LAST_DAY.year - years)).days
+    centres = np.roll(rows[column].flatten().to_numpy().reshape(-1, WIDTH), years, axis=1)
+    changed = {name: pc.subtract(rows[name], days * 86_400_000_000) for name in ("first", "last", "started_at")} | {
+        "day": pc.subtract(rows["day"], days),
+        "id": pc.binary_join_element_wise(str(years), rows["id"], ""),
+        "turns": pc.replace_substring(turns, '"episode_id":"', f'"episode_id":"{years}'),
+        column: pa.FixedSizeListArray.from_arrays(centres.ravel(), WIDTH),
+    }
+    return pa.record_batch([changed.get(name, rows[name]) for name in rows.schema.names], schema=rows.schema)
+
+
+def build(home: Home, years: int) -> None:
+    writer, model = IndexWriter(home), home.settings.embedding_model
     table = writer.table()
-    oldest = min(table.search().select(["day"]).limit(None).to_arrow()["day"].to_pylist())
-    days = [date.fromordinal(day) for day in range(oldest - 1, LAST_DAY.toordinal() - 365 * years, -1)]
-    for at in range(0, len(days), 120):
-        if time.monotonic() - started > seconds:
-            print(f"{len(days) - at} days are left")
-            return
-        table.add(pa.concat_tables(to_rows(day, day_windows(day, model), table.schema) for day in days[at : at + 120]))
+    if not table.count_rows():
+        writer.replace_day(LAST_DAY, day_windows(LAST_DAY, model))
+        days = [LAST_DAY - timedelta(days=back) for back in range(1, 365)]
+        table.add(pa.concat_tables(to_rows(day, day_windows(day, model), table.schema) for day in days))
+    year = table.search().where(f"day > {LAST_DAY.toordinal() - 365}").limit(None).to_arrow()
+    for back in range(table.count_rows() // len(year), years):
+        table.add(pa.Table.from_batches(years_earlier(rows, back, vector_column(model)) for rows in year.to_batches()))
     writer.compact(timedelta(0))
     print(f"{table.count_rows():,} windows, {table.stats()['total_bytes'] / 1e9:.1f} GB")
 
@@ -96,18 +111,18 @@ def measure(home: Home) -> None:
         "filtered": lambda: (some(5), {"since": "2025-03-01", "until": "2025-03-07", "speakers": ["Lan"]}),
     }
     waits: dict[str, list[float]] = {name: [] for name in shapes}
-    for turn in range(45):
+    for turn in range(33):
         for name, shape in shapes.items():
             query, filters = shape()
             started = time.perf_counter()
             assert search(home, query, turns=30, **filters).passages
-            waits[name] += [time.perf_counter() - started] * (turn >= 5)
+            waits[name] += [time.perf_counter() - started] * (turn >= 3)
     for name, times in (waits | {"all": [wait for some in waits.values() for wait in some]}).items():
         median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
         print(f"{name:15} median {median * 1000:4.0f} ms, p95 {p95 * 1000:4.0f} ms")
     print(f"memory {psutil.Process().memory_info().rss / 1e9:.2f} GB")
     index, shares = home.shared(IndexReader).read(lambda index: index), []
-    for _ in range(20):
+    for _ in range(10):
         asked = home.settings.embedding_model, topic(random), Where(), 40
         shares.append(len(set(index.by_meaning(*asked)) & set(index.by_meaning(*asked, exact=True))) / 40)
     print(f"of the 40 nearest among {index.size:,} windows, the approximate index finds {statistics.mean(shares):.3f}")
@@ -118,10 +133,9 @@ if __name__ == "__main__":
     parser.add_argument("step", choices=["build", "measure"])
     parser.add_argument("home", type=Path)
     parser.add_argument("--years", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=float("inf"), help="Stop building after about this long.")
     arguments = parser.parse_args()
     os.environ["LIFELOG_TIMEZONE"] = "UTC"
     if arguments.step == "build":
-        build(Home(arguments.home), arguments.years, arguments.seconds)
+        build(Home(arguments.home), arguments.years)
     else:
         measure(Home(arguments.home))

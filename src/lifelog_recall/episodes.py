@@ -113,12 +113,13 @@ def list_episodes(
     for day in reversed(home.days.days(EPISODES, first, last)):
         try:
             wanted = [one for one in home.days.read(EPISODES, day) if kinds is None or one.kind in kinds]
-            page = sorted(wanted, key=_in_order, reverse=True)[max(offset - passed, 0) : offset + limit - passed]
-            turns = _turns(home, day) if page else {}
+            turns = _turns(home, day) if wanted else {}
         except DamagedTableError as error:
             notes.append(str(error))
             continue
-        listed += [_outline(home, names, one, turns.get(one.id, [])) for one in page]
+        wanted = [one for one in wanted if one.id in turns]  # A noise may be taken for speech, and hold no words.
+        page = sorted(wanted, key=_in_order, reverse=True)[max(offset - passed, 0) : offset + limit - passed]
+        listed += [_outline(home, names, one, turns[one.id]) for one in page]
         passed += len(wanted)
         if passed > offset + limit:
             return EpisodeList(episodes=listed, next_offset=offset + limit, notes=notes)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from lifelog_core.days import DAY
@@ -9,6 +10,7 @@ from lifelog_resources.home import Home
 from lifelog_resources.pending import PendingDay, pending_days
 from lifelog_resources.recipes import recipe_of
 
+_INDEX = "window_embeddings"
 _STRETCHES_NAMED = 8
 
 
@@ -23,12 +25,29 @@ class _Pending:
 
     def days(self) -> list[PendingDay]:
         home = self._home
-        state = home.ledger.position(), home.stamps.version(), home.today(), recipe_of(home, "window_embeddings")
+        state = home.ledger.position(), home.stamps.version(), home.today(), recipe_of(home, _INDEX)
         kept, at, days = self._kept
         if state != kept or time.monotonic() - at > self._RECHECK_SECONDS:
-            days = pending_days(home)
+            days = _without_awaited_summaries(home, pending_days(home))
             self._kept = state, time.monotonic(), days
         return days
+
+
+def _without_awaited_summaries(home: Home, days: list[PendingDay]) -> list[PendingDay]:
+    """A day is indexed before its summaries and again after them. Between the two, none of its words is missing."""
+    suspects = [one.day for one in days if "summaries" in one.assets and "transcripts" not in one.assets]
+    stamps = home.stamps.between(str(suspects[0]), str(suspects[-1])) if suspects else {}
+    recipe = recipe_of(home, _INDEX)
+
+    def indexed(day: date) -> bool:
+        index, words = (stamps.get(str(day), {}).get(asset) for asset in (_INDEX, "transcripts"))
+        return bool(index and words and index.inputs.startswith(recipe) and words.digest in index.inputs)
+
+    done = set(filter(indexed, suspects))
+    return [
+        replace(one, assets=tuple(asset for asset in one.assets if asset != _INDEX)) if one.day in done else one
+        for one in days
+    ]
 
 
 def pending_note(home: Home, asset: str, first: date | None, last: date | None) -> list[str]:

@@ -1,5 +1,6 @@
 """Text as vectors, by a model on this machine or by any LiteLLM provider."""
 
+import functools
 import json
 import os
 from collections.abc import Sequence
@@ -81,10 +82,16 @@ class TextEncoder:
         return np.stack([rows[at] for at in range(len(encoded))])
 
 
+@functools.lru_cache(maxsize=4)
+def text_encoder(folder: Path, max_tokens: int) -> TextEncoder:
+    """Loaded once in a process, whichever home asks."""
+    return TextEncoder(folder, max_tokens)
+
+
 class LocalEmbedder:
     def __init__(self, folder: Path) -> None:
         limit = _read_json(folder / "sentence_bert_config.json").get("max_seq_length") or 256
-        self._encoder = TextEncoder(folder, min(limit, 256))
+        self._encoder = text_encoder(folder, min(limit, 256))
         first = _read_json(folder / "1_Pooling/config.json").get("pooling_mode_cls_token")
         self._pooling = "first" if first else "mean"
         prompts = _read_json(folder / "config_sentence_transformers.json").get("prompts") or {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lifelog_core.errors import LifelogError
-from lifelog_resources.embedder import TextEncoder, Vectors
+from lifelog_resources.embedder import Vectors, text_encoder
 from lifelog_resources.home import Home
 from lifelog_resources.models import converted
 
@@ -22,7 +22,7 @@ class Reranker:
             raise LifelogError(f"The model {home.settings.reranker_model} is not a BERT cross-encoder")
         with np.load(folder / "classifier.npz") as head:
             self._weight, self._bias = head["weight"][-1], head["bias"][-1]
-        self._encoder = TextEncoder(folder, max_tokens=96)
+        self._encoder = text_encoder(folder, max_tokens=96)
 
     def score(self, question: str, texts: Sequence[str]) -> Vectors:
         """Logits: above zero, a text more likely answers the question than not."""

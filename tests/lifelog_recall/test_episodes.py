@@ -6,9 +6,9 @@ from samples import message, post
 from lifelog_core.days import parse_time
 from lifelog_core.errors import NotFoundError
 from lifelog_core.ids import episode_id, item_id
-from lifelog_core.records import Episode
+from lifelog_core.records import Episode, Turn
 from lifelog_recall.episodes import episode, episodes_holding, list_episodes
-from lifelog_resources.day_tables import EPISODES
+from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS
 
 
 def test_an_old_id_leads_to_the_episode_that_late_data_made(home, materialize, lifelog, client):
@@ -45,7 +45,9 @@ def recording(home):
     for first, last in ((600, 4000), (8000, 9000)):
         began, ended = (start + timedelta(seconds=at) for at in (first, last))
         one = Episode(episode_id(item, first), "conversation", "phone", began, ended, (item,))
-        home.days.write(EPISODES.name, began.date(), home.days.encode(EPISODES, [one]))
+        noise = Episode(episode_id(item, 0), "conversation", "phone", start, start, ("another",))
+        for table, rows in ((EPISODES, [one, noise]), (TRANSCRIPTS, [Turn(one.id, 1, began, "", "Hello")])):
+            home.days.write(table.name, began.date(), home.days.encode(table, rows))
     return item, start.date()
 
 
@@ -58,7 +60,7 @@ def test_a_point_in_a_file_leads_to_its_own_episode(home, recording):
         episode(home, f"{item}-600", kinds={"chat"})
 
 
-def test_the_list_is_paged_newest_first(home, recording):
+def test_the_list_is_paged_newest_first_without_wordless_episodes(home, recording):
     pages = [list_episodes(home, limit=1, offset=offset) for offset in (0, 1)]
     assert [(page.episodes[0].episode_id[16:], page.next_offset) for page in pages] == [("8000", 1), ("600", None)]
     assert len(list_episodes(home, until="2026-03-02").episodes) == 1

@@ -20,10 +20,15 @@ def pull() -> None:
     from lifelog_resources.reranker import Reranker, reranker_name
 
     home, failed = Home(), False
+
+    def pull_speech() -> None:
+        for line in speech.pull(home):
+            note(line)
+
     steps: dict[str, Callable[[], object]] = {
         "Embedding": lambda: embedder(home),
         "Reranking": lambda: reranker_name(home) and Reranker(home),
-        "Speech": lambda: [note(line) for line in speech.pull(home)],
+        "Speech": pull_speech,
     }
     for name, fetch in steps.items():
         try:

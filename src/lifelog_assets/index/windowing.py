@@ -51,7 +51,7 @@ def pieces_of(text: str) -> list[str]:
 
 def known_vectors(windows: Iterable[Window], model: str) -> dict[str, bytes]:
     """The vectors that these windows already have from this model, by their text."""
-    known = {}
+    known: dict[str, bytes] = {}
     for window in windows:
         pieces = [piece for turn in window.turns for piece in pieces_of(turn.text)]
         if window.model == model and len(pieces) == sum(window.pieces):

@@ -1,4 +1,3 @@
-
 from mcp.types import CallToolResult
 
 from lifelog_mcp.access import Access

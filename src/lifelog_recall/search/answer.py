@@ -27,7 +27,9 @@ class Answer(BaseModel):
     passages: list[Passage] = Field(description="Best first.")
     facts: list[dict[str, Any]] = []
     notes: list[str] = Field(description="What the answer lacks.")
-    next_offset: int | None = Field(None, description="The `offset` that gives the next best turns, if there are any.")
+    next_offset: int | None = Field(
+        default=None, description="The `offset` that gives the next best turns, if there are any."
+    )
 
     @property
     def text(self) -> str:

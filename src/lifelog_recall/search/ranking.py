@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifelog_core.errors import LifelogError
 from lifelog_recall.search.candidates import Clues, clues_of, gather
@@ -61,10 +62,10 @@ def rank(home: Home, index: Source, question: Question, where: Where, names: Nam
     return ranking
 
 
-def _related(signals: dict[str, Scores]) -> Scores:
+def _related(signals: dict[str, Scores]) -> NDArray[np.bool_]:
     """Which turns have any claim to a place in the budget."""
     claims = np.sum([signals[name] for name in ("words_nearby", "title", "speaker", "date")], axis=0)
-    related: Scores = (claims > 0) | (signals["meaning_with_last"] >= _RELATED_MEANING)
+    related: NDArray[np.bool_] = (claims > 0) | (signals["meaning_with_last"] >= _RELATED_MEANING)
     return related
 
 

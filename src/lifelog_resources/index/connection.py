@@ -19,16 +19,21 @@ def connect(folder: IndexFolder) -> Any:
     return lancedb.connect(folder.database, read_consistency_interval=timedelta(0), session=caches)
 
 
+def queries() -> Any:
+    """LanceDB's query classes, whose defaults a type checker cannot see."""
+    from lancedb import query
+
+    return query
+
+
 def is_sound(folder: IndexFolder) -> bool:
     """Whether every file of the table can be read. It opens them afresh, so that no cache hides a lost one."""
-    from lancedb.query import MatchQuery
-
     try:
         table = connect(folder).open_table(TABLE)
         for _ in table.search().select(["id", "digest"]).limit(None).to_batches():
             pass
         table.search().limit(1).to_arrow()
-        table.search(MatchQuery("a", "terms")).select(["id", "_score"]).where("day > 0").limit(1).to_arrow()
+        table.search(queries().MatchQuery("a", "terms")).select(["id", "_score"]).where("day > 0").limit(1).to_arrow()
     except STORE_ERRORS:
         return False
     return True

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from lifelog_core.errors import LifelogError
 from lifelog_resources.embedder import Vectors
 from lifelog_resources.home import Home
-from lifelog_resources.index.connection import STORE_ERRORS, connect, is_sound
+from lifelog_resources.index.connection import STORE_ERRORS, connect, is_sound, queries
 from lifelog_resources.index.folder import TABLE, IndexFolder
 from lifelog_resources.index.rows import READ, Found, Where, from_rows, listed, vector_column
 from lifelog_resources.index.source import Source
@@ -39,9 +39,7 @@ class Snapshot(Source):
         return found
 
     def frequency(self, term: str) -> int:
-        from lancedb.query import MatchQuery
-
-        return self._counted(term, lambda: self._table.search(MatchQuery(term, "terms")).count_rows())
+        return self._counted(term, lambda: self._table.search(queries().MatchQuery(term, "terms")).count_rows())
 
     def made_by(self, model: str) -> int:
         if model and vector_column(model) not in self._table.schema.names:
@@ -49,21 +47,23 @@ class Snapshot(Source):
         return self._counted(f" {model}", lambda: self._table.count_rows(f"model = {listed([model])}"))
 
     def by_terms(self, weights: Mapping[str, float], where: Where, limit: int) -> list[int]:
-        from lancedb.query import BooleanQuery, MatchQuery, Occur
-
         groups: dict[float, list[str]] = {}
         for term, weight in weights.items():
             groups.setdefault(weight, []).append(term)
-        parts: list[Any] = [MatchQuery(" ".join(terms), "terms", boost=weight) for weight, terms in groups.items()]
-        query = parts[0] if len(parts) == 1 else BooleanQuery([(Occur.SHOULD, part) for part in parts])
+        parts: list[Any] = [
+            queries().MatchQuery(" ".join(terms), "terms", boost=weight) for weight, terms in groups.items()
+        ]
+        query = (
+            parts[0] if len(parts) == 1 else queries().BooleanQuery([(queries().Occur.SHOULD, part) for part in parts])
+        )
         return _row_ids(self._table.search(query).select(["_score"]), where, limit)
 
     def by_phrase(self, terms: Sequence[str], where: Where, limit: int) -> list[int]:
-        from lancedb.query import PhraseQuery
-
         if len(terms) == 1:
             return self.by_terms({terms[0]: 1}, where, limit)
-        return _row_ids(self._table.search(PhraseQuery(" ".join(terms), "terms")).select(["_score"]), where, limit)
+        return _row_ids(
+            self._table.search(queries().PhraseQuery(" ".join(terms), "terms")).select(["_score"]), where, limit
+        )
 
     def by_meaning(self, model: str, vector: Vectors, where: Where, limit: int, *, exact: bool = False) -> list[int]:
         query = self._table.search(vector, vector_column_name=vector_column(model)).distance_type("cosine")
@@ -72,9 +72,7 @@ class Snapshot(Source):
         return _row_ids(query.select(["_distance"]), where, limit)
 
     def newest(self, where: Where, limit: int) -> list[int]:
-        from lancedb.query import ColumnOrdering
-
-        order = [ColumnOrdering(column_name="last", ascending=False)]
+        order = [queries().ColumnOrdering(column_name="last", ascending=False)]
         return _row_ids(self._table.search().select(["last"]).order_by(order), where, limit)
 
     def take(self, rows: Collection[int]) -> list[Found]:

@@ -117,7 +117,7 @@ def to_rows(day: date, windows: Sequence[Window], schema: pa.Schema) -> pa.Table
         if field.name.startswith(VECTOR_PREFIX):
             centres = np.zeros((len(windows), field.type.list_size), np.float16)
             absent = np.array([vector_column(window.model) != field.name for window in windows], bool)
-            for at in np.flatnonzero(~absent):
+            for at in np.flatnonzero(~absent).tolist():
                 centres[at] = windows[at].centre()
             column = pa.FixedSizeListArray.from_arrays(centres.ravel(), type=field.type, mask=pa.array(absent))
             table = table.append_column(field, column)

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
 from indexed import index, talk, texts_of
@@ -49,3 +50,20 @@ def test_days_do_not_pile_up_as_fragments_and_a_large_index_turns_approximate(ho
     assert table.stats()["fragment_stats"]["num_fragments"] == 1
     assert {one.name: one.num_unindexed_rows for one in table.list_indices()}["trained_on_30"] == 0
     assert texts_of(search(home, "doctor medicine", turns=1)) == ["My physician prescribed antibiotics"]
+
+
+def test_a_reader_gets_whole_answers_while_the_index_is_written_and_rewritten(home):
+    index(home, talk(home, "2025-01-01T10:00", "Lan: The key is under the pot"))
+    search(home, "key")
+
+    def write():
+        for n in range(4):
+            index(home, talk(home, "2025-01-02T10:00", f"Depot: Parcel {n} left"))
+            rewrite_index(home)
+
+    with ThreadPoolExecutor() as pool:
+        writing = pool.submit(write)
+        while not writing.done():
+            answer = search(home, "key", turns=1)
+            assert (texts_of(answer), answer.notes) == (["The key is under the pot"], [])
+        writing.result()
