@@ -83,7 +83,7 @@ def name_speaker(home: Home, episode_id: str, speaker: str, name: str | None = N
 
 
 def _samples(home: Home, turns: Sequence[SpeakerTurn]) -> list[Sample]:
-    """A speaker's longest turn, and the samples of earlier decisions that lie in its turns, which this one overrules."""
+    """A speaker's longest turn, and the samples of earlier decisions in its turns, which this one overrules."""
     longest = max(turns, key=lambda turn: turn.end - turn.start)
     earlier = [
         sample

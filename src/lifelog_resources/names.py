@@ -36,6 +36,13 @@ class Names:
     def is_owner(self, key: str) -> bool:
         return self.voice(key) == ME
 
+    def is_named(self, key: str) -> bool:
+        """Whether the speaker is shown by a name, not by a label or by nothing."""
+        if not key.startswith(PREFIX):
+            return bool(key)
+        decided = self._decided.get(self.voice(key) or "")
+        return bool(decided and decided.known)
+
     def people(self) -> list[str]:
         """The names that the owner has given to voices."""
         return [voice.name for voice in self._decided.all() if voice.name]

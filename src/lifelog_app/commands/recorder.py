@@ -22,8 +22,7 @@ def command(day: str, as_json: bool) -> None:
     chunks = f"{found.chunks} chunk{'s' * (found.chunks != 1)}"
     say(f"{found.date}: {found.recorded_s / 3600:.2f} hours recorded in {chunks}, {lost}.")
     for gap in found.gaps:
-        say(
-            f"{'Lost ' if gap.lost else 'Off  '} {gap.start[11:19]} to {gap.end[11:19]}, {length(gap.seconds)}: {gap.cause}"
-        )
+        when = f"{gap.start[11:19]} to {gap.end[11:19]}, {length(gap.seconds)}"
+        say(f"{'Lost' if gap.lost else 'Off':<5} {when}: {gap.cause}")
     for mark in found.marks:
         say(f"Mark  {mark.ts[11:19]}" + (f" in {mark.episode_id}: {mark.text}" if mark.text else ""))

@@ -9,6 +9,7 @@ from lifelog_resources.speech.voice_model import Print
 
 _USUAL_SECONDS, _NOISE_SECONDS = 1.5, 1.5
 """A slice's print is about half voice and half noise at this length, and a shorter one is like nothing very much."""
+_TELLING_SECONDS, _COHERENT = 5, 0.57
 _LEAST_SECONDS = 2.0
 _FAINTLY = 0.6
 """Of the usual likeness: enough for a speaker who said less than `_LEAST_SECONDS` to be taken for another."""
@@ -29,18 +30,28 @@ def cluster(prints: Print, starts: NDArray[Any], seconds: NDArray[Any], alike: f
 
 def link(prints: Print, seconds: NDArray[Any], blocks: NDArray[Any], alike: float) -> list[int]:
     """Average linkage, weighted by time. Speakers that the diarizer told apart in one block stay apart."""
-    likeness = (prints @ prints.T).astype(np.float32)
-    likeness[blocks[:, None] == blocks[None, :]] = -np.inf
-    weights, labels = seconds.astype(np.float64) + 1e-6, np.arange(len(prints))
+    centres, weights = prints.astype(np.float32), seconds.astype(np.float32) + 1e-6
+    apart, labels = blocks[:, None] == blocks[None, :], np.arange(len(prints))
+
+    def likeness_to(at: int) -> Any:
+        # In clear sound all of a speaker's slices are much alike, and two people's can be as alike as one's in a
+        # noisy room. Where there is enough speech to tell, the bar rises with how alike each is to itself.
+        sizes = np.linalg.norm(centres, axis=1) * np.linalg.norm(centres[at])
+        bar = np.where(np.minimum(weights, weights[at]) >= _TELLING_SECONDS, (sizes / _COHERENT).clip(1), 1)
+        return np.where(apart[at], -np.inf, centres @ centres[at] / bar)
+
+    likeness = np.array([likeness_to(at) for at in range(len(prints))], np.float32)
     while True:
         kept, gone = divmod(int(likeness.argmax()), len(prints))
         if likeness[kept, gone] < alike:
             return [int(label) for label in labels]
-        merged = (weights[kept] * likeness[kept] + weights[gone] * likeness[gone]) / (weights[kept] + weights[gone])
-        likeness[kept], likeness[:, kept] = merged, merged
-        likeness[gone], likeness[:, gone] = -np.inf, -np.inf
+        centres[kept] = np.average(centres[[kept, gone]], axis=0, weights=weights[[kept, gone]])
         weights[kept] += weights[gone]
         labels[labels == gone] = kept
+        apart[kept] = apart[:, kept] = apart[kept] | apart[gone]
+        apart[gone] = apart[:, gone] = True
+        likeness[gone] = likeness[:, gone] = -np.inf
+        likeness[kept] = likeness[:, kept] = likeness_to(kept)
 
 
 def _centres(prints: Print, seconds: NDArray[Any], labels: NDArray[np.intp]) -> tuple[Any, Any, Any]:

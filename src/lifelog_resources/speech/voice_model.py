@@ -33,7 +33,7 @@ class Calibration:
     """Within one recording, speech this alike on average is one speaker's."""
 
 
-_CAMPPLUS = Calibration(threshold=0.62, margin=0.1, same_room=0.32)
+_CAMPPLUS = Calibration(threshold=0.62, margin=0.1, same_room=0.33)
 _CAMPPLUS_FILES = ("3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx", "c58587bbb06fd859")
 _UNMEASURED = Calibration(threshold=0.85, margin=0.15, same_room=0.45)
 

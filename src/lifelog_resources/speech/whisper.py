@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,7 @@ _FRAMES = 3000
 _FRAMES_PER_SECOND = 100
 _TOKENS_PER_SECOND = 14
 """More than the fastest speech needs, in Vietnamese too. It cuts a loop short."""
+_PASSED_OVER, _WORD_SECONDS = 4.0, 0.6
 
 
 class FasterWhisper(Backend):
@@ -31,7 +33,7 @@ class FasterWhisper(Backend):
         self._gpu = settings.asr_device == "cuda" or (settings.asr_device == "auto" and _has_gpu())
         self.model = settings.asr_model or (GPU_MODEL if self._gpu else CPU_MODEL)
         # On a CPU, decoding is too fine-grained to share between threads, so each core gets its own windows.
-        self.at_once, self.batch = (1, 16) if self._gpu else (min(cores(), 4), 3)
+        self.at_once, self.batch = (1, 16) if self._gpu else (min(cores(), 4), 2)
         self._loading = threading.Lock()
 
     def pull(self) -> None:
@@ -84,9 +86,23 @@ class FasterWhisper(Backend):
         for at, words in enumerate(found):
             if has_loop(words):  # A loop also swallows the speech after it.
                 found[at] = self._decode([windows[at]], beam_size=3, repetition_penalty=1.2, no_repeat_ngram_size=8)[0]
-        return found
+        return [self._completed(window, words) for window, words in zip(windows, found, strict=True)]
 
-    def _decode(self, windows: Sequence[Window], **search: float) -> list[list[Word]]:
+    def _completed(self, window: Window, words: list[Word]) -> list[Word]:
+        """Whisper sometimes stops at a change of speaker, or jumps a sentence. What it passed over is heard again."""
+        starts = [0.0, *(word.start for word in words), window.seconds]
+        at = int(np.diff(starts).argmax())
+        if not words or starts[at + 1] - starts[at] < _PASSED_OVER:
+            return words
+        start, end = starts[at] + (_WORD_SECONDS if at else 0), starts[at + 1]
+        rest = replace(window, samples=window.samples[int(start * RATE) : int(end * RATE)])
+        more = self._decode([rest], least_score=-0.8, beam_size=1)[0]
+        if len(more) < 4 or has_loop(more):
+            return words
+        before = [word._replace(end=min(word.end, start)) for word in words[:at]]
+        return [*before, *(Word(start + word.start, start + word.end, word.text) for word in more), *words[at:]]
+
+    def _decode(self, windows: Sequence[Window], least_score: float = -1.6, **search: float) -> list[list[Word]]:
         from faster_whisper.tokenizer import Tokenizer
         from faster_whisper.transcribe import get_suppressed_tokens
 
@@ -110,7 +126,7 @@ class FasterWhisper(Backend):
             **search,
         )
         texts = [[token for token in result.sequences_ids[0] if token < tokenizers[0].eot] for result in results]
-        texts = [[] if _unheard(result) else text for result, text in zip(results, texts, strict=True)]
+        texts = [[] if _unheard(result, least_score) else text for result, text in zip(results, texts, strict=True)]
         if not any(texts):
             return [[] for _ in windows]
         frames = [min(max(int(window.seconds * _FRAMES_PER_SECOND), 20), _FRAMES) for window in windows]
@@ -135,10 +151,10 @@ def _hint(keywords: Sequence[str]) -> str:
     return f" {', '.join(keywords)}." if keywords else ""
 
 
-def _unheard(result: Any) -> bool:
+def _unheard(result: Any, least_score: float) -> bool:
     """Whisper's own test for a window with no speech, and a floor under which its text is a guess."""
     score = result.scores[0]
-    return bool(score < -1.6 or (result.no_speech_prob > 0.6 and score < -1.0))
+    return bool(score < least_score or (result.no_speech_prob > 0.6 and score < -1.0))
 
 
 def _timed(tokenizer: Any, tokens: list[int], path: Any) -> list[Word]:

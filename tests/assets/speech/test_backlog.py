@@ -1,0 +1,41 @@
+"""When the models wait: on battery, and before a large paid backfill."""
+
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from talking import quiet, record
+
+from lifelog_assets.speech.waiting import models_must_wait
+from lifelog_resources.home import Home
+from lifelog_resources.pending import pending_days
+
+pytestmark = pytest.mark.usefixtures("no_speakers")
+
+
+def test_models_wait_on_battery_unless_a_setting_or_sync_says_otherwise(home, lifelog, monkeypatch):
+    record(home, "2026-03-02T09:00:00", quiet(120))
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: SimpleNamespace(power_plugged=True))
+    assert not models_must_wait(home)
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: SimpleNamespace(power_plugged=False))
+    assert models_must_wait(home)
+    assert "2 min of audio wait" in lifelog("status")
+    assert "wait for mains power" in lifelog("status")
+    lifelog("sync")
+    assert pending_days(home) == []
+    monkeypatch.setenv("LIFELOG_WORK_ON_BATTERY", "true")
+    assert not models_must_wait(Home())
+
+
+def test_large_paid_backfill_states_its_hours_and_waits_for_a_yes(home, lifelog, monkeypatch):
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: None)
+    home.config.write_text("# Mine\nasr_ask_above_hours = 0.05\n")
+    record(home, "2026-03-02T09:00:00", quiet(360))
+    lifelog("sync")
+
+    refusal = lifelog.fails("reprocess", "--backend", "Gemini", "--all")
+    assert "0.1 hours of audio will be sent to gemini" in refusal
+    assert home.config.read_text() == '# Mine\nasr_ask_above_hours = 0.05\nasr_backend = "gemini"\n'
+    assert models_must_wait(Home(), pending_days(Home()))
+    lifelog("sync", "--yes")
+    assert pending_days(Home()) == []
