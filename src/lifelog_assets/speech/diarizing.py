@@ -2,15 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from lifelog_assets.daily import Made
 from lifelog_assets.progress import report
-from lifelog_assets.speech.packing import blocks_of
+from lifelog_assets.speech.packing import blocks_of, seams
 from lifelog_assets.speech.transcribing import spans_key
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import Failure
@@ -24,6 +24,9 @@ from lifelog_resources.speech.sound import Sound
 from lifelog_resources.speech.tables import MIC, SpeakerTurn, Stretch
 from lifelog_resources.speech.voice_model import Print, print_bytes, print_from
 from lifelog_resources.voices.keys import print_key, speaker_key
+
+_SCRAP_SECONDS = 1.2
+"""What a chunk's end cuts off a stretch is too short for a print if it is less than this."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,10 @@ class _Local:
 
 
 def speakers_of(home: Home, stretches: Sequence[Stretch]) -> Made[SpeakerTurn]:
-    blocks = blocks_of([one for one in stretches if one.track != MIC])
+    others = [one for one in stretches if one.track != MIC]
+    halves = (sorted(pair, key=lambda one: one.seconds) for pair in seams(others))
+    scraps = {short: long for short, long in halves if short.seconds < _SCRAP_SECONDS}
+    blocks = blocks_of([one for one in others if one not in scraps])
     if not blocks or home.settings.diarizer == "none":
         return Made([])
     try:
@@ -60,7 +66,22 @@ def speakers_of(home: Home, stretches: Sequence[Stretch]) -> Made[SpeakerTurn]:
             failures[block[0].chunk_id] = Failure(block[0].chunk_id, str(error))
     report("speakers", len(blocks), len(blocks))
     rows = [turn for own in by_episode.values() if own for turn in _linked(own, diarizer)]
+    rows += _scrap_turns(scraps, rows)
     return Made(rows, list(failures.values()), {"speakers": len({row.speaker for row in rows})})
+
+
+def _scrap_turns(scraps: Mapping[Stretch, Stretch], turns: Sequence[SpeakerTurn]) -> list[SpeakerTurn]:
+    """Each scrap is by whoever speaks on the other side of the cut."""
+    by_track = defaultdict(list)
+    for turn in turns:
+        by_track[turn.chunk_id, turn.track].append(turn)
+    return [
+        replace(
+            own[0 if rest.ts > scrap.ts else -1], chunk_id=scrap.chunk_id, ts=scrap.ts, start=scrap.start, end=scrap.end
+        )
+        for scrap, rest in scraps.items()
+        if (own := by_track[rest.chunk_id, rest.track])
+    ]
 
 
 def _diarized(home: Home, diarizer: Diarizer, sound: Sound, block: Sequence[Stretch]) -> list[_Local]:

@@ -19,6 +19,7 @@ from lifelog_resources.speech import vad
 from lifelog_resources.speech.machine import cores
 from lifelog_resources.speech.tables import Stretch
 
+_SEAM = timedelta(seconds=1)
 _PAST_MIDNIGHT = timedelta(hours=12)
 """An episode that never pauses is cut this long after midnight, so that a day depends only on its neighbours."""
 
@@ -31,9 +32,11 @@ def day_speech(home: Home, day: date) -> Made[Stretch]:
     events = home.days.read(RAW_EVENTS, day)
     heard, causes = _hear(home, own)
     reach = midnight
+    # A chunk that ends at midnight may hold the start of a word, and so of an episode, that only the next one shows.
+    least = midnight + _SEAM if any(abs(chunk.ended_at - midnight) < _SEAM for chunk in own) else midnight
     while True:
         found = episodes_of(stretches_of(heard, played_aloud(events)), heard, start, midnight, cuts)
-        further = min(max((episode.open_until for episode in found), default=reach), cuts[1])
+        further = min(max([least, *(episode.open_until for episode in found)]), cuts[1])
         if further <= reach:
             break
         if reach == midnight:

@@ -54,10 +54,9 @@ def heard_speakers(home: Home) -> list[HeardSpeaker]:
 def pointed_at(home: Home, voices: Sequence[Decided]) -> dict[str, str | None]:
     """The speakers that now hold the owner's samples, with their voice: None if the diarizer took two for one."""
     chunks = list({sample.chunk_id for voice in voices for sample in voice.samples})
+    days = home.days.days(SPEAKER_TURNS) if chunks else []
     turns = defaultdict(list)
-    for chunk_id, track, *turn in chunks and home.days.query(
-        SPEAKER_TURNS, home.days.days(SPEAKER_TURNS), _TURNS, chunks
-    ):
+    for chunk_id, track, *turn in home.days.query(SPEAKER_TURNS, days, _TURNS, chunks):
         turns[chunk_id, track].append(turn)
     found: dict[str, str | None] = {}
     for voice in voices:

@@ -37,6 +37,12 @@ def across_seams(blocks: Sequence[Sequence[Stretch]]) -> list[list[Stretch]]:
     return [block for block in moved if block]
 
 
+def seams(stretches: Sequence[Stretch]) -> list[tuple[Stretch, Stretch]]:
+    """The two parts of each stretch that a chunk's end cut."""
+    blocks = across_seams(blocks_of(stretches))
+    return [(block[0], block[1]) for block in blocks if block[0].chunk_id != block[-1].chunk_id]
+
+
 def _pause(before: Stretch, after: Stretch) -> float:
     return (after.ts - before.ended_at).total_seconds()
 

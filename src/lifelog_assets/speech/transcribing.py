@@ -7,13 +7,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from lifelog_assets.daily import Made
 from lifelog_assets.progress import report
 from lifelog_assets.speech import languages
-from lifelog_assets.speech.masked_words import masked_words
+from lifelog_assets.speech.masked_words import masked_pair, masked_words
 from lifelog_assets.speech.packing import across_seams, blocks_of, pack, unpack
 from lifelog_core.records import Failure
 from lifelog_resources.audio import RATE, Samples, UnreadableAudioError
@@ -49,7 +50,8 @@ class Transcription:
         self._sound = Sound(home)
         self._pool = ThreadPoolExecutor(backend.at_once)
         self._jobs: list[_Job] = []
-        self._stored: dict[str, bytes] = {}
+        self._heard: dict[str, list[Word]] = {}
+        self._new: set[str] = set()
         self._failures: dict[str, Failure] = {}
         self._new_seconds = 0.0
         # Names are left out: naming a voice must not cost a new transcription.
@@ -68,11 +70,8 @@ class Transcription:
                 call.result()
         finally:
             self._pool.shutdown(cancel_futures=True)
-        rows = [
-            word
-            for job in self._jobs
-            for word in unpack(job.stretches, [Word(*one) for one in json.loads(self._stored.get(job.key, b"[]"))])
-        ]
+        self._mask_between_windows()
+        rows = [word for job in self._jobs for word in unpack(job.stretches, self._heard.get(job.key, []))]
         counts = {"transcribed_seconds": round(self._new_seconds), "seconds_taken": round(time.monotonic() - began, 1)}
         return Made(rows, list(self._failures.values()), counts)
 
@@ -102,11 +101,12 @@ class Transcription:
             for window in pack([one for one, own in zip(block, spoken, strict=True) if own == language])
         ]
         self._jobs += jobs
-        self._stored.update(self._home.memo.get([job.key for job in jobs]))
+        for key, stored in self._home.memo.get([job.key for job in jobs]).items():
+            self._heard[key] = [Word(*word) for word in json.loads(stored)]
         missing = [
             (job, Window(np.concatenate([sound()[one] for one in job.stretches]), job.language, self._keywords))
             for job in jobs
-            if job.key not in self._stored
+            if job.key not in self._heard
         ]
         self._new_seconds += sum(window.seconds for _, window in missing)
         return missing
@@ -142,9 +142,19 @@ class Transcription:
             for job, _ in batch:
                 self._failures[job.stretches[-1].chunk_id] = Failure(job.stretches[-1].chunk_id, str(error))
             return
-        for (job, _), words in zip(batch, found, strict=True):
-            kept = [
-                (round(start, 2), round(end, 2), text) for start, end, text in masked_words(without_invention(words))
-            ]
-            self._stored[job.key] = json.dumps(kept, ensure_ascii=False).encode()
-            self._home.memo.put(job.key, self._stored[job.key], {one.chunk_id for one in job.stretches})
+        for (job, window), words in zip(batch, found, strict=True):
+            self._keep(job, masked_words(without_invention(words, window.keywords)))
+
+    def _mask_between_windows(self) -> None:
+        for before, after in pairwise(job for job in self._jobs if job.key in self._heard):
+            if self._new & {before.key, after.key}:
+                old = self._heard[before.key], self._heard[after.key]
+                if (new := masked_pair(*old)) != old:
+                    self._keep(before, new[0])
+                    self._keep(after, new[1])
+
+    def _keep(self, job: _Job, words: Sequence[Word]) -> None:
+        kept = [Word(round(start, 2), round(end, 2), text) for start, end, text in words]
+        self._home.memo.put(job.key, json.dumps(kept, ensure_ascii=False).encode(), {s.chunk_id for s in job.stretches})
+        self._heard[job.key] = kept
+        self._new.add(job.key)

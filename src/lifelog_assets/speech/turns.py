@@ -30,7 +30,7 @@ def turns_of(
     spoke: dict[tuple[str, str], list[SpeakerTurn]] = defaultdict(list)
     for turn in speakers:
         spoke[turn.chunk_id, turn.track].append(turn)
-    turns = []
+    turns: list[Turn] = []
     for (chunk_id, track), own in said.items():
         keys = [OWNER] * len(own) if track == MIC else _speakers(own, spoke[chunk_id, track])
         pairs = list(zip(own, keys, strict=True))

@@ -31,7 +31,8 @@ def all_voices(home: Home) -> Made[Voice]:
         if voice := voice_of.get(speaker.key):
             members[voice].append(speaker)
     keeping = Keeping(home)
-    rows, clips, kept = [], {}, set()
+    rows, clips = [], {}
+    kept: set[str] = set()
     for voice, own in members.items():
         own.sort(key=lambda speaker: -speaker.seconds)
         choice = decided.get(voice)

@@ -50,7 +50,7 @@ class Chirp(CloudBackend):
         request = {"recognizer": recognizer, "config": config, "content": wav_bytes(window.samples)}
         words: list[Word] = []
         for result in client.recognize(request=request, retry=None, timeout=settings.asr_timeout_seconds).results:
-            for best in result.alternatives[:1]:
+            for best in list(result.alternatives)[:1]:
                 timed = [
                     Word(one.start_offset.total_seconds(), one.end_offset.total_seconds(), f" {one.word}")
                     for one in best.words

@@ -72,7 +72,9 @@ def _absorbed(prints: Print, seconds: NDArray[Any], labels: NDArray[np.intp], al
     return merged
 
 
-def _smoothed(prints: Print, seconds: NDArray[Any], labels: NDArray[np.intp], runs_on: NDArray[Any]) -> Any:
+def _smoothed(
+    prints: Print, seconds: NDArray[Any], labels: NDArray[np.intp], runs_on: NDArray[Any]
+) -> NDArray[np.intp]:
     """The likeliest path through the speakers, who seldom change without a pause."""
     names, centres, totals = _centres(prints, seconds, labels)
     scores = prints @ centres.T
@@ -90,4 +92,4 @@ def _smoothed(prints: Print, seconds: NDArray[Any], labels: NDArray[np.intp], ru
     path = [int(best.argmax())]
     for step in reversed(came_from):
         path.append(int(step[path[-1]]))
-    return names[path[::-1]]
+    return np.array(names[path[::-1]])

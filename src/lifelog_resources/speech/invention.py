@@ -32,8 +32,10 @@ _CREDITS = re.compile(
 _SOUND_LABEL = re.compile(r"\s*(\[[\w ]+\]|\([\w ]+\)|[♪♫].*)\W*", re.IGNORECASE)
 
 
-def without_invention(words: Sequence[Word]) -> list[Word]:
+def without_invention(words: Sequence[Word], keywords: Sequence[str] = ()) -> list[Word]:
     kept = _without_loops(words)
+    if len(keywords) > 2 and _plain("".join(word.text for word in kept)) == _plain(" ".join(keywords)):
+        return []  # A model that hears nothing may read its prompt back.
     return [word for sentence in _sentences(kept) if not _invented(sentence) for word in sentence]
 
 

@@ -48,7 +48,9 @@ class OpenAI(CloudBackend):
             return Refusal(0)
         if not isinstance(error, openai.APIError):
             return None
-        headers = getattr(error, "litellm_response_headers", None) or getattr(error, "headers", None)
+        headers = getattr(error, "litellm_response_headers", None) or getattr(
+            getattr(error, "response", None), "headers", None
+        )
         return Refusal(getattr(error, "status_code", 0), error.message, retry_after(headers))
 
 

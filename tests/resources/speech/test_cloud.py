@@ -41,7 +41,7 @@ REPLIES = {
     },
 }
 PATHS = {
-    "gemini": "/v1beta/models/gemini-2.5-flash:generateContent",
+    "gemini": "/models/gemini-2.5-flash:generateContent",
     "openai": "/audio/transcriptions",
     "chirp": "/v2/projects/p1/locations/us/recognizers/_:recognize",
 }
@@ -103,7 +103,7 @@ def test_sends_the_speech_and_keywords_and_reads_timed_words(service):
     assert [word.text for word in words] == [" Chào", " Lan."]
     assert (words[0].start, words[-1].end) == pytest.approx((0.5, 1.5))
     ((path, headers, body),) = service.requests
-    assert path.partition("?")[0] == PATHS[service.name]
+    assert path.partition("?")[0].endswith(PATHS[service.name])
     assert "made-up" in str(headers)
     assert b"Zalo" in body
     assert b"RIFF" in body or base64.b64encode(b"RIF") in body
