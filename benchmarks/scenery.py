@@ -20,7 +20,7 @@ import psutil
 LIFELOG = str(Path(sys.executable).with_name("lifelog"))
 TOKEN = "benchmark-token-0123456789abcdef"
 PEOPLE = ["Lan", "Minh", "Tuấn", "Mai", "Sam", "Priya", "Oliver", "Hương", "Chen", "Amara"]
-_THINGS = ["the roof", "the budget", "the garden", "the dentist", "the launch", "the school trip", "the invoice", "the bicycle", "the lease", "the\ndatabase", "the wedding", "the piano lesson", "the visa", "the harvest", "the interview", "the boiler", "the flight", "the thesis"]
+_THINGS = ["roof", "budget", "garden", "dentist", "launch", "school trip", "invoice", "bicycle", "lease", "database"]
 _FORMS = (
     "Can we talk about {thing} on {weekday}? It is {n} days late",
     "{person} says {thing} will cost {n} dollars, which seems a lot",
@@ -40,7 +40,7 @@ def chat(days: int, a_day: int, last: date = date(2025, 12, 31)) -> Iterator[dic
     dice = random.Random(days)
     for back in range(days):
         for n in range(a_day):
-            thread, thing = dice.choice(PEOPLE[: 3 + back % 5]), " ".join(dice.choice(_THINGS).split())
+            thread, thing = dice.choice(PEOPLE[: 3 + back % 5]), f"the {dice.choice(_THINGS)}"
             words = {"thing": thing, "person": dice.choice(PEOPLE), "weekday": dice.choice(_WEEKDAYS)}
             text = dice.choice(_FORMS).format(n=dice.randrange(900), **words)
             ts = f"{last - timedelta(back)}T{8 + n * 14 // a_day:02}:{dice.randrange(60):02}:00"

@@ -39,7 +39,8 @@ def commands() -> str:
 
 
 def settings() -> str:
-    intro = """Settings are in `config.toml` in the home folder. Each also has a variable, `LIFELOG_` and its name in capitals,
+    intro = """\
+Settings are in `config.toml` in the home folder. Each also has a variable, `LIFELOG_` and its name in capitals,
 which wins. A list is a TOML array, or one string with commas. Restart `lifelog up` after a change.
 
 ```toml

@@ -85,8 +85,8 @@ def dagster_running(home: Home, ui_port: int) -> Iterator[None]:
         quiet = ("--log-level", "warning")
         code = ("api", "grpc", "-m", _LOCATION, "--socket", address, "--location-name", _LOCATION, *quiet)
         children = [
-            _Child(home, "code server", "dagster.cli", "main", *code),
-            _Child(home, "daemon", "dagster.daemon.cli", "main", "run", "-w", str(workspace), *quiet),
+            _Child(home, "code server", "dagster._cli", "main", *code),
+            _Child(home, "daemon", "dagster._daemon.cli", "main", "run", "-w", str(workspace), *quiet),
             _Child(home, "UI", "lifelog_app.dagster_ui", "main", str(workspace), str(ui_port)),
         ]
         stopping = threading.Event()

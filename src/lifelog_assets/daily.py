@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 import dagster as dg
 
@@ -60,7 +60,7 @@ def daily(
             deps=list(DAILY[table.name].upstream),
             partitions_def=PARTITIONS,
             backfill_policy=dg.BackfillPolicy.single_run(),
-            dagster_type=dg.Nothing,  # type: ignore[arg-type]
+            dagster_type=cast(dg.DagsterType, dg.Nothing),
             required_resource_keys={"home", *wanted},
             check_specs=[check_spec(table.name)],
         )

@@ -80,7 +80,7 @@ class Runs(_InHome, SqliteRunStorage):  # type: ignore[misc]
     local = staticmethod(SqliteRunStorage.from_local)  # type: ignore[assignment]
 
 
-class Events(_InHome, _EventLog):  # type: ignore[misc]
+class Events(_InHome, _EventLog):
     local = staticmethod(_EventLog)  # type: ignore[assignment]
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import dagster as dg
 
@@ -66,7 +66,7 @@ def lifetime(
             group_name=group,
             deps=list(upstream),
             tags={"lifelog/span": "lifetime"},
-            dagster_type=dg.Nothing,  # type: ignore[arg-type]
+            dagster_type=cast(dg.DagsterType, dg.Nothing),
             required_resource_keys={"home", *wanted},
             check_specs=[check_spec(table.name)],
         )

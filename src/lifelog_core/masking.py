@@ -66,7 +66,8 @@ def _vendor_rules() -> list[tuple[Any, bool]]:
     from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 
     rules = []
-    for detector in get_mapping_from_secret_type_to_class().values():
+    detectors: dict[str, Any] = get_mapping_from_secret_type_to_class()
+    for detector in detectors.values():
         denied: Any = getattr(detector, "denylist", ()) if detector.__name__ not in _LEFT_OUT else ()
         for rule in denied:
             # RE2 counts repeats up to 1,000 only.

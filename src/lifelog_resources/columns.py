@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import types
 import typing
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime
 from typing import Any, TypeVar
 
@@ -38,7 +38,7 @@ def _columns(row_type: Any) -> dict[str, pa.DataType | TypeAdapter[Any]]:
     return columns
 
 
-def to_arrow(row_type: type[Row], rows: Sequence[Row]) -> pa.Table:
+def to_arrow(row_type: Any, rows: Sequence[object]) -> pa.Table:
     arrays = {}
     for name, kind in _columns(row_type).items():
         values = [getattr(row, name) for row in rows]
@@ -51,7 +51,7 @@ def to_arrow(row_type: type[Row], rows: Sequence[Row]) -> pa.Table:
     return pa.table(arrays)
 
 
-def from_arrow(row_type: type[Row], table: pa.Table) -> list[Row]:
+def from_arrow(row_type: Callable[..., Row], table: pa.Table) -> list[Row]:
     """A column that an older release did not write takes its field's default."""
     columns = {}
     for name, kind in _columns(row_type).items():

@@ -78,8 +78,8 @@ class DayTables:
         files = [str(path) for day in days if (path := self.path(table.name, day)).exists()]
         if not files:
             return []
-        offline = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "temp_directory": ""}
-        with duckdb.connect(config=dict(offline)) as db:
+        offline = dict.fromkeys(["autoinstall_known_extensions", "autoload_known_extensions"], False)
+        with duckdb.connect(config={**offline, "temp_directory": ""}) as db:
             try:
                 stored = db.read_parquet(files)
                 times = [name for name, kind in zip(stored.columns, stored.types, strict=True) if "ZONE" in str(kind)]

@@ -159,7 +159,8 @@ def test_reprocess_runs_the_same_assets_on_the_same_instance(home, materialize, 
         (day, name) for day in before for name, stamp in home.stamps.of(day).items() if stamp != before[day][name]
     }
     assert {day for day, _ in remade} == {"2026-03-05"}
-    assert {"transcripts", "day_journal"} <= {name for _, name in remade} and ("2026-03-05", "episodes") not in remade
+    assert {"transcripts", "day_journal"} <= {name for _, name in remade}
+    assert ("2026-03-05", "episodes") not in remade
     with open_instance() as instance:
         assert [run.is_success for run in instance.get_runs() if run.job_name == "days"] == [True, True]
 

@@ -1,6 +1,7 @@
 """Records as ledger rows, and back."""
 
 import json
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -52,6 +53,6 @@ def event_row(event: Event, route: Route, position: int) -> dict[str, Any]:
     }
 
 
-def event_from(row: sa.Row[Any]) -> Event:
+def event_from(row: Sequence[Any]) -> Event:
     position, uid, source, kind, ts, _, payload, *_ = row
     return Event(uid, source, kind, from_micros(ts), json.loads(payload), position)
