@@ -6,6 +6,9 @@ from datetime import date
 from lifelog_core.days import DAY, start_of
 from lifelog_core.errors import LifelogError
 from lifelog_recall.gaps import pending_note
+from lifelog_recall.graph.facts import closest
+from lifelog_recall.graph.telling import Teller
+from lifelog_resources.graph.reader import Among
 from lifelog_recall.limits import period
 from lifelog_recall.search.answer import Answer, passages_of
 from lifelog_recall.search.candidates import speaker_labels
@@ -66,10 +69,13 @@ def search(
         ranking.notes.append("Nothing is close to this query. These are only the nearest turns.")
         if not where.narrows():
             del ranking.turns[_WHEN_NOTHING_IS_CLOSE:]
+    facts, lost = closest(Teller(home, kinds, names), question.text, Among(None, kinds, where.start, where.end))
+    if offset or labels or where.places or marked:  # A fact does not know the place or the marks of its turn.
+        facts = []
     return Answer(
         passages=passages_of(ranking.turns[offset : offset + turns], names, home.zone),
-        facts=[],  # The facts closest to the question belong here.
-        notes=ranking.notes + pending_note(home, WINDOWS.name, first, last),
+        facts=facts,
+        notes=ranking.notes + lost + pending_note(home, WINDOWS.name, first, last),
         next_offset=offset + turns if offset + turns < min(len(ranking.turns), MOST_TURNS) else None,
     )
 

@@ -1,11 +1,11 @@
 """What a search returns."""
 
 from collections.abc import Sequence
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
 
+from lifelog_recall.graph.telling import ToldFact
 from lifelog_recall.quotes import QuotedTurn, heading, quoted, turn_lines
 from lifelog_recall.search.scoring import Candidate
 from lifelog_resources.names import Names
@@ -25,7 +25,7 @@ class Passage(BaseModel):
 
 class Answer(BaseModel):
     passages: list[Passage] = Field(description="Best first.")
-    facts: list[dict[str, Any]] = []
+    facts: list[ToldFact] = []
     notes: list[str] = Field(description="What the answer lacks.")
     next_offset: int | None = Field(
         default=None, description="The `offset` that gives the next best turns, if there are any."
@@ -37,6 +37,8 @@ class Answer(BaseModel):
         for one in self.passages:
             top = heading(one.episode_id, one.kind, one.started_at, one.title, one.place)
             blocks.append("\n".join([top, *turn_lines(one.turns, one.started_at)]))
+        if self.facts:
+            blocks.append("\n".join(["## Closest facts", *(fact.line for fact in self.facts)]))
         return "\n\n".join([*blocks, *(f"Note: {note}" for note in self.notes)])
 
 

@@ -14,6 +14,8 @@ from lifelog_resources.index.source import Source
 
 T = TypeVar("T")
 PROBES = 32
+_MODEL = "model "  # No term holds a space.
+_LARGE = 20_000
 _COUNTS_KEPT = 20_000
 
 
@@ -24,11 +26,17 @@ class IndexLostError(LifelogError):
 class Snapshot(Source):
     """One version of the table, so that the steps of a search agree while a writer goes on."""
 
-    def __init__(self, table: Any) -> None:
+    def __init__(self, table: Any, earlier: "Snapshot | None" = None) -> None:
         self._table = table
         self.version: int = table.version
         self.size: int = table.count_rows()
         self._counts: dict[str, int] = {}
+        self._counted_at: int = self.size
+        # A few more days hardly change how common a word is in a large table, and counting it again is slow.
+        if earlier and self.size > _LARGE and 0 <= self.size - earlier._counted_at < self.size / 50:
+            kept = earlier._counts.copy().items()
+            self._counts = {key: count for key, count in kept if count and not key.startswith(_MODEL)}
+            self._counted_at = earlier._counted_at
 
     def _counted(self, key: str, count: Callable[[], int]) -> int:
         if len(self._counts) > _COUNTS_KEPT:
@@ -39,12 +47,18 @@ class Snapshot(Source):
         return found
 
     def frequency(self, term: str) -> int:
-        return self._counted(term, lambda: self._table.search(queries().MatchQuery(term, "terms")).count_rows())
+        def count() -> int:
+            match = queries().MatchQuery(term, "terms")
+            # Rows written since the last refresh are slow to count, and in a large table matter only for a new word.
+            settled = self._table.search(match).fast_search().count_rows() if self.size > _LARGE else 0
+            return int(settled or self._table.search(match).count_rows())
+
+        return self._counted(term, count)
 
     def made_by(self, model: str) -> int:
         if model and vector_column(model) not in self._table.schema.names:
             return 0
-        return self._counted(f" {model}", lambda: self._table.count_rows(f"model = {listed([model])}"))
+        return self._counted(_MODEL + model, lambda: self._table.count_rows(f"model = {listed([model])}"))
 
     def by_terms(self, weights: Mapping[str, float], where: Where, limit: int) -> list[int]:
         groups: dict[float, list[str]] = {}
@@ -125,5 +139,5 @@ class IndexReader:
             if not self._snapshot or self._snapshot.version != version:
                 pinned = self._database.open_table(TABLE)
                 pinned.checkout(version)
-                self._snapshot = Snapshot(pinned)
+                self._snapshot = Snapshot(pinned, self._snapshot)
             return self._snapshot

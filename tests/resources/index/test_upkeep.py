@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from indexed import index, talk, texts_of
 
 from lifelog_recall.search import search
-from lifelog_resources.index import writer
+from lifelog_resources.index import reader, writer
 from lifelog_resources.index.upkeep import rewrite_index, verify_day
 from lifelog_resources.index.writer import IndexWriter
 
@@ -67,3 +67,13 @@ def test_a_reader_gets_whole_answers_while_the_index_is_written_and_rewritten(ho
             answer = search(home, "key", turns=1)
             assert (texts_of(answer), answer.notes) == (["The key is under the pot"], [])
         writing.result()
+
+
+def test_a_large_index_finds_a_word_that_was_new_after_it_was_last_asked_for(home, monkeypatch):
+    monkeypatch.setattr(reader, "_LARGE", 0)
+    index(home, *(talk(home, f"2025-01-01T10:{n:02}", f"Depot: Parcel {n} left") for n in range(60)))
+    home.shared(IndexWriter).compact(timedelta(0))
+    assert "Nothing" in search(home, "zqxwvut").notes[0]
+    index(home, talk(home, "2025-01-02T10:00", "Minh: Parcel zqxwvut"))
+    assert home.shared(reader.IndexReader).read(lambda found: found.frequency("zqxwvut")) == 1
+    assert search(home, "zqxwvut").notes == []
