@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Any
 
 import click
 
@@ -17,6 +18,14 @@ def print_json(value: object) -> None:
 def say(text: str = "") -> None:
     """Print to standard output. A stored message's escape codes must not reach the terminal."""
     click.echo(_CONTROL.sub("\ufffd", text))
+
+
+def answer(found: Any, as_json: bool) -> None:
+    """Print a model from `lifelog_recall`, as JSON or as its text."""
+    if as_json:
+        print_json(found.model_dump(mode="json"))
+    else:
+        say(found.text)
 
 
 def note(text: str) -> None:

@@ -60,9 +60,12 @@ def _days(home: Home, instance: "dg.DagsterInstance", yes: bool) -> None:
 
 def _all_time(home: Home, instance: "dg.DagsterInstance") -> None:
     from lifelog_assets import definitions  # noqa: F401 (importing it lists the assets)
+    from lifelog_assets.journal.weeks import week_stretches
     from lifelog_assets.lifetime import LIFETIME
     from lifelog_assets.owner import PENDING_ONLY_TAG
 
+    for stretch in week_stretches(home):
+        _run(instance, "weeks", tags=stretch.tags)
     if any(step.pending(home) for step in LIFETIME.values()):
         _run(instance, "lifetime", tags={PENDING_ONLY_TAG: "true"})
 

@@ -7,7 +7,7 @@ import pkgutil
 import dagster as dg
 
 import lifelog_assets
-from lifelog_assets.jobs import daily_job, inbox_job, lifetime_job
+from lifelog_assets.jobs import daily_job, inbox_job, lifetime_job, weekly_job
 from lifelog_assets.runs import home_resource
 from lifelog_assets.sensors import inbox_sensor, ledger_sensor, lifetime_sensor
 
@@ -18,7 +18,7 @@ _AREAS = [
 defs = dg.Definitions.merge(
     *(importlib.import_module(area).defs for area in _AREAS if importlib.util.find_spec(area)),
     dg.Definitions(
-        jobs=[daily_job, lifetime_job, inbox_job],
+        jobs=[daily_job, weekly_job, lifetime_job, inbox_job],
         sensors=[inbox_sensor, ledger_sensor, lifetime_sensor],
         resources={"home": home_resource},
         executor=dg.in_process_executor,  # One process for a run, so that its models load once.

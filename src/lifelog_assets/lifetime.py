@@ -26,6 +26,7 @@ class Lifetime:
     upstream: Sequence[str]
     decisions: Sequence[str]
     ages: bool
+    intact: Callable[[Home], bool]
 
     def inputs(self, home: Home) -> str:
         """A digest of all that it would be made from now. Empty if there is nothing to make it from."""
@@ -42,20 +43,29 @@ class Lifetime:
         stamp = home.stamps.of(ALL_TIME).get(self.name)
         if stamp is None or stamp.inputs != inputs:
             return True
-        return stamp.retry_at <= time.time() if stamp.retry_at else not home.days.path(self.name, ALL_TIME).exists()
+        if stamp.retry_at:
+            return stamp.retry_at <= time.time()
+        return not (home.days.path(self.name, ALL_TIME).exists() and self.intact(home))
 
 
 LIFETIME: dict[str, Lifetime] = {}
 
 
 def lifetime(
-    table: Table[Row], *, group: str, upstream: Sequence[str], decisions: Sequence[str] = (), ages: bool = False
+    table: Table[Row],
+    *,
+    group: str,
+    upstream: Sequence[str],
+    decisions: Sequence[str] = (),
+    ages: bool = False,
+    intact: Callable[[Home], bool] = lambda _: True,
 ) -> Callable[[Callable[..., Made[Row]]], dg.AssetsDefinition]:
     """The function takes Dagster resources by name, and its rows are stored in the partition `ALL_TIME`.
 
     `decisions` are the types of the owner's decisions that it reads. One that `ages` is also made again each day.
+    `intact` says whether what it keeps outside its table is still there.
     """
-    step = LIFETIME[table.name] = Lifetime(table.name, upstream, decisions, ages)
+    step = LIFETIME[table.name] = Lifetime(table.name, upstream, decisions, ages, intact)
 
     def define(make: Callable[..., Made[Row]]) -> dg.AssetsDefinition:
         wanted = list(inspect.signature(make).parameters)

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from lifelog_assets.jobs import daily_job, inbox_job, lifetime_job
+from lifelog_assets.jobs import daily_job, inbox_job, lifetime_job, weekly_job
+from lifelog_assets.journal.weeks import week_stretches
 from lifelog_assets.lifetime import LIFETIME
 from lifelog_assets.owner import PENDING_ONLY_TAG, current_home
 from lifelog_assets.plan import RANGE_TAGS, Stretch, stretches
@@ -84,14 +85,24 @@ def _run_key(stretch: Stretch, slot: str, pending: list[PendingDay], held: bool)
     return _key(stretch.first, stretch.last, newest, stale, time.time() // _AGAIN_SECONDS)
 
 
-@dg.sensor(job=lifetime_job, minimum_interval_seconds=45, default_status=_RUNNING)
+@dg.sensor(jobs=[weekly_job, lifetime_job], minimum_interval_seconds=45, default_status=_RUNNING)
 def lifetime_sensor(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
-    """Makes the assets that span all time again when their days have changed, at most every 15 minutes."""
-    rested = abs(time.time() - float(context.cursor or 0))
-    if rested < LIFETIME_SECONDS or not any(step.pending(current_home()) for step in LIFETIME.values()):
+    """Makes week journals and the assets that span all time when their days have changed, at most every 15 minutes."""
+    home, cursor = current_home(), json.loads(context.cursor or "{}")
+    state = _key(home.ledger.position(), home.stamps.version(), time.time() // LIFETIME_SECONDS)
+    if abs(time.time() - cursor.get("ran_at", 0)) < LIFETIME_SECONDS or cursor.get("idle") == state:
+        return
+    weeks, stale = week_stretches(home), any(step.pending(home) for step in LIFETIME.values())
+    if not weeks and not stale:
+        context.update_cursor(json.dumps({"idle": state}))
         return
     running = {run.job_name for run in live_runs(context.instance)}
     # Days that are being made are worth waiting for, but a backfill of years is not.
-    if lifetime_job.name not in running and not (running and rested < 2 * LIFETIME_SECONDS):
-        context.update_cursor(str(time.time()))
-        yield dg.RunRequest(tags={PENDING_ONLY_TAG: "true"})
+    waiting_since = cursor.get("waiting_since", time.time())
+    if running & {lifetime_job.name, weekly_job.name} or (running and time.time() - waiting_since < LIFETIME_SECONDS):
+        context.update_cursor(json.dumps({"waiting_since": waiting_since}))
+        return
+    context.update_cursor(json.dumps({"ran_at": time.time()}))
+    yield from (dg.RunRequest(job_name=weekly_job.name, tags=one.tags) for one in weeks[:2])
+    if stale:
+        yield dg.RunRequest(job_name=lifetime_job.name, tags={PENDING_ONLY_TAG: "true"})

@@ -28,10 +28,11 @@ DAILY: dict[str, Step] = {
     "transcripts": Step(("episodes", "words", "speaker_turns", "raw_events"), _WORDS),
     "summaries": Step(("episodes", "transcripts"), _WORDS),
     "window_embeddings": Step(("episodes", "transcripts", "summaries"), _WORDS),
-    "day_journal": Step(("transcripts", "summaries"), _WORDS),
+    "graph_facts": Step(("episodes", "transcripts", "summaries"), _WORDS),
+    "day_journal": Step(("transcripts", "summaries", "graph_facts"), _WORDS),
 }
 
-LIFETIME_ASSETS = ("voices",)
+LIFETIME_ASSETS = ("week_journal", "voices", "markdown_names", "temporal_graph", "portrait")
 """Those that are not made day by day, each after those it is made from."""
 
 SPEECH_MODELS = frozenset({"speech", "words", "speaker_turns"})

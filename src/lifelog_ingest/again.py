@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from filelock import Timeout
 
+from lifelog_core.days import monday_of
 from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.lineage import DAILY, LIFETIME_ASSETS, downstream_of
 from lifelog_ingest.inbox import take_again
@@ -45,6 +46,7 @@ def reprocess(home: Home, assets: Collection[str], first: date, last: date) -> i
     days = list(home.ledger.marks(first, last))
     with home.lock():
         home.stamps.invalidate(assets, [*days, ALL_TIME])
+        home.stamps.invalidate({"week_journal"}.intersection(assets), set(map(monday_of, days)))
     return len(days)
 
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from lifelog_recall.gaps import stretches
 from lifelog_resources.home import Home
+from lifelog_resources.llm.spending import Spending
 from lifelog_resources.pending import pending_days
 from lifelog_resources.set_aside import set_aside
 from lifelog_resources.speech import status_notes
@@ -45,5 +46,12 @@ def status(home: Home) -> Status:
         events=events,
         pending_days=[one.day for one in pending],
         failed=list({one.id: Failed(id=one.id, cause=one.cause) for one in failures}.values()),
-        notes=status_notes(home, pending),
+        notes=status_notes(home, pending) + _tokens(home),
+    )
+
+
+def _tokens(home: Home) -> list[str]:
+    spent = Spending(home)
+    return (
+        [f"Language model tokens: {spent.today():,} today, {spent.ever():,} in all."] if home.settings.llm_model else []
     )

@@ -1,5 +1,6 @@
 """The journal of a day or a week, from the data so far."""
 
+import contextlib
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
@@ -8,10 +9,14 @@ from pydantic import BaseModel
 
 from lifelog_core.days import DAY, each_day, monday_of, shown
 from lifelog_core.errors import LifelogError
-from lifelog_core.journal import Journal, Outline, with_names
+from lifelog_core.ids import point_of
+from lifelog_core.journal import Journal, OpenItem, Outline, with_names
 from lifelog_core.outlines import outlines_of
 from lifelog_recall.gaps import pending_note
-from lifelog_resources.day_tables import DAY_JOURNAL, EPISODES, TRANSCRIPTS, DamagedTableError
+from lifelog_resources.day_tables import DAY_JOURNAL, EPISODES, TRANSCRIPTS, WEEK_JOURNAL, DamagedTableError
+from lifelog_resources.graph.database import GraphLostError
+from lifelog_resources.graph.reader import Among, GraphReader
+from lifelog_resources.graph.tables import rejections
 from lifelog_resources.home import Home
 from lifelog_resources.journal_text import JournalText
 from lifelog_resources.names import Names
@@ -65,7 +70,21 @@ def _journal(home: Home, first: date, last: date, notes: list[str]) -> Journal:
         except DamagedTableError as error:
             notes.append(str(error))
     outlines = tuple(one for journal in days for one in journal.outlines)
-    return Journal(first, last, outlines, prose=days[0].prose if first == last and days else "")
+    told = days if first == last else [] if behind else home.days.read(WEEK_JOURNAL, first)
+    prose = "".join(one.prose for one in told if one.outlines == outlines)
+    return Journal(first, last, outlines, _still_open(home, [item for one in days for item in one.open_items]), prose)
+
+
+def _still_open(home: Home, items: list[OpenItem]) -> tuple[OpenItem, ...]:
+    if not items:
+        return ()
+    over, began = set(rejections(home)), [point_of(item.episode_id)[1] for item in items]
+    with contextlib.suppress(GraphLostError):
+        promised = home.shared(GraphReader).all_of(
+            "Stated", Among(["commitment"], None, min(began), max(began) + 2 * DAY)
+        )
+        over |= {fact.id for fact in promised if fact.replaced_by}
+    return tuple(item for item in items if item.fact_id not in over)
 
 
 def _day(home: Home, day: date, behind: bool) -> Journal:

@@ -1,7 +1,8 @@
 """Each asset's rows, as one Parquet file for each partition."""
 
+import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -71,23 +72,31 @@ class DayTables:
             raise DamagedTableError(table.name, partition) from None
         return from_arrow(table.row_type, stored)
 
-    def query(self, table: Table[Any], days: Sequence[date], sql: str, *values: object) -> list[tuple[Any, ...]]:
-        """Run DuckDB SQL over these days, whose rows it calls `rows`. Times come as plain timestamps in UTC."""
+    @contextlib.contextmanager
+    def connected(self, table: Table[Any], days: Sequence[date]) -> Iterator[Any]:
+        """An in-memory DuckDB in which these days are the view `rows`. Times are plain timestamps in UTC."""
         import duckdb
 
         files = [str(path) for day in days if (path := self.path(table.name, day)).exists()]
-        if not files:
-            return []
         offline = dict.fromkeys(["autoinstall_known_extensions", "autoload_known_extensions"], False)
         with duckdb.connect(config={**offline, "temp_directory": ""}) as db:
             try:
-                stored = db.read_parquet(files)
+                stored = db.read_parquet(files) if files else db.from_arrow(to_arrow(table.row_type, []))
                 times = [name for name, kind in zip(stored.columns, stored.types, strict=True) if "ZONE" in str(kind)]
                 plain = ", ".join(f'make_timestamp(epoch_us("{name}")) AS "{name}"' for name in times)
                 stored.project(f"* REPLACE ({plain})" if times else "*").create_view("rows")
-                return db.execute(sql, values).fetchall()
-            except (duckdb.InvalidInputException, duckdb.IOException):
-                raise DamagedTableError(table.name, f"a day from {days[0]} to {days[-1]}") from None
+                yield db
+            except duckdb.Error:
+                for day in days:  # This names the day that is damaged, if that is the cause.
+                    self.read(table, day)
+                raise
+
+    def query(self, table: Table[Any], days: Sequence[date], sql: str, *values: object) -> list[tuple[Any, ...]]:
+        """Run SQL over the view `rows`. No stored day gives no rows."""
+        if not any(self.path(table.name, day).exists() for day in days):
+            return []
+        with self.connected(table, days) as db:
+            return list(db.execute(sql, values).fetchall())
 
     @staticmethod
     def encode(table: Table[Row], rows: Sequence[Row]) -> bytes:

@@ -9,7 +9,6 @@ from lifelog_core.phrasebook import Phrasebook
 from lifelog_core.records import Turn
 from lifelog_resources.home import Home
 from lifelog_resources.names import Names
-from lifelog_resources.voices.keys import PREFIX
 
 # A section's heading, what its episodes are counted as, and their kinds.
 _SECTIONS = (
@@ -107,7 +106,7 @@ class JournalText:
         unnamed = set()
         for one in outlines:
             shown = {key: self._names.speaker(key) for key in self._others(one)}
-            unknown = {key for key in shown if key.startswith(PREFIX) and shown[key].startswith(("Speaker", "Voice "))}
+            unknown = {key for key in shown if not self._names.is_named(key)}
             unnamed |= {self._names.voice(key) or key for key in unknown}
             met.update(sorted({name for key, name in shown.items() if key not in unknown}))
         for name, count in met.most_common(_LISTED):

@@ -1,5 +1,6 @@
 """What an asset's output depends on beyond its inputs. When that changes, all its days are pending."""
 
+from lifelog_core.lineage import LANGUAGE_MODEL
 from lifelog_resources.home import Home
 from lifelog_resources.index.folder import IndexFolder
 
@@ -12,4 +13,6 @@ def recipe_of(home: Home, asset: str) -> str:
         from lifelog_resources.speech.voice_file import speakers_recipe  # That package asks what is pending.
 
         return speakers_recipe(home.settings)
+    if asset in LANGUAGE_MODEL or asset == "portrait":
+        return f"{home.settings.llm_model or ''}/{','.join(home.settings.language)}"
     return ""

@@ -63,6 +63,10 @@ class Stamps:
         with opened(self.path, _SCHEMA) as db:
             return dict(db.execute("SELECT partition, digest FROM stamps WHERE asset = ? ORDER BY 1", (asset,)))
 
+    def last_made(self, asset: str) -> float:
+        with opened(self.path, _SCHEMA) as db:
+            return float(db.execute("SELECT max(made_at) FROM stamps WHERE asset = ?", (asset,)).fetchone()[0] or 0)
+
     def put(self, asset: str, partition: str, stamp: Stamp, failures: Iterable[Failure] = ()) -> None:
         listed = [astuple(failure) for failure in failures]
         with opened(self.path, _SCHEMA) as db:

@@ -1,6 +1,6 @@
 import click
 
-from lifelog_app.output import json_option, print_json, say
+from lifelog_app.output import answer, json_option
 
 
 @click.command("status")
@@ -10,8 +10,4 @@ def command(as_json: bool) -> None:
     from lifelog_recall.status import status
     from lifelog_resources.home import Home
 
-    found = status(Home())
-    if as_json:
-        print_json(found.model_dump(mode="json"))
-    else:
-        say(found.text)
+    answer(status(Home()), as_json)

@@ -1,6 +1,6 @@
 import click
 
-from lifelog_app.output import json_option, print_json, say
+from lifelog_app.output import answer, json_option
 
 week_option = click.option("--week", is_flag=True, help="The week, Monday to Sunday, that holds the date.")
 
@@ -17,8 +17,4 @@ def command(day: str, week: bool, detail: bool, as_json: bool) -> None:
     from lifelog_resources.home import Home
 
     home = Home()
-    found = summary(home, parse_day(day, home.zone), "week" if week else "day", detail)
-    if as_json:
-        print_json(found.model_dump(mode="json"))
-    else:
-        say(found.text)
+    answer(summary(home, parse_day(day, home.zone), "week" if week else "day", detail), as_json)

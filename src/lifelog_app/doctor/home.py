@@ -9,6 +9,7 @@ from filelock import Timeout
 from lifelog_app.doctor import Finding, finding
 from lifelog_recall.status import status
 from lifelog_resources.home import Home
+from lifelog_resources.speech import status_notes
 
 _LOW_DISK = 5 * 10**9
 _SHORT_TOKEN = 20
@@ -34,4 +35,4 @@ def findings(home: Home) -> Iterator[Finding]:
     now = status(home)
     yield finding("pending", not now.pending_days, "no day", f"{len(now.pending_days)} days: see `lifelog status`")
     yield finding("failed", not now.failed, "nothing", f"{len(now.failed)}: see `lifelog status`, then `lifelog retry`")
-    yield from (Finding(name="speech", level="warn", message=note) for note in now.notes)
+    yield from (Finding(name="speech", level="warn", message=note) for note in status_notes(home, []))

@@ -1,31 +1,82 @@
 """The journal assets."""
 
+from collections import Counter
+from dataclasses import dataclass
 from datetime import date
 
 import dagster as dg
 
 from lifelog_assets.daily import Made, daily
-from lifelog_core.journal import Journal, Outline
-from lifelog_core.outlines import outlines_of
-from lifelog_resources.day_tables import DAY_JOURNAL, EPISODES, SUMMARIES, TRANSCRIPTS
+from lifelog_assets.journal.prose import summarized
+from lifelog_assets.journal.weeks import week_journal, with_prose
+from lifelog_assets.lifetime import lifetime
+from lifelog_core.journal import Journal, OpenItem, Outline
+from lifelog_core.outlines import by_episode, outlines_of
+from lifelog_core.records import Failure
+from lifelog_resources import places
+from lifelog_resources.day_tables import DAY_JOURNAL, EPISODES, SUMMARIES, TRANSCRIPTS, WEEK_JOURNAL, Table
+from lifelog_resources.graph.tables import GRAPH_FACTS, rejections
 from lifelog_resources.home import Home
-from lifelog_resources.markdown import write_markdown
+from lifelog_resources.links import LINKED, SPLIT
+from lifelog_resources.llm import ModelError
+from lifelog_resources.markdown import with_old_names, write_markdown
 from lifelog_resources.names import Names
+from lifelog_resources.voices import decisions as voice_decisions
 
 
 @daily(SUMMARIES, group="journal")
 def summaries(day: date, home: Home) -> Made[Outline]:
-    """Each episode's title, key terms and most telling lines."""
-    return Made(outlines_of(home.days.read(EPISODES, day), home.days.read(TRANSCRIPTS, day), home.settings.language))
+    """Each episode's title, key terms and most telling lines; with a language model, a summary."""
+    episodes, turns = home.days.read(EPISODES, day), home.days.read(TRANSCRIPTS, day)
+    outlines, said = outlines_of(episodes, turns, home.settings.language), by_episode(turns)
+    titled = {one.id for one in episodes if one.title and one.kind != "meeting"}
+    failures = []
+    counts: Counter[str] = Counter()
+    for at, one in enumerate(outlines if home.settings.llm_model else ()):
+        try:
+            outlines[at] = summarized(home, one, said[one.episode_id], one.episode_id in titled, counts)
+        except ModelError as error:
+            failures.append(Failure(one.episode_id, str(error), error.transient))
+    return Made(outlines, failures, counts)
 
 
 @daily(DAY_JOURNAL, group="journal")
 def day_journal(day: date, home: Home) -> Made[Journal]:
     """The day in brief. It and the day's episodes are also saved as Markdown."""
-    journal = Journal(day, day, tuple(home.days.read(SUMMARIES, day)))
-    turns = home.days.read(TRANSCRIPTS, day)
-    counts = {"episodes": len(journal.outlines)}
-    return Made([journal], counts=counts, publish=lambda: write_markdown(home, Names(home), journal, turns))
+    outlines, turns = tuple(home.days.read(SUMMARIES, day)), home.days.read(TRANSCRIPTS, day)
+    stated = home.days.read(GRAPH_FACTS, day) if home.settings.llm_model else []
+    rejected = rejections(home) if stated else frozenset()
+    open_items = tuple(
+        OpenItem(fact.id, fact.episode_id, fact.n, fact.sentence, fact.due)
+        for fact in stated
+        if fact.kind == "commitment" and not fact.ends and not fact.rejected_by(rejected)
+    )
+    counts = Counter(episodes=len(outlines))
+    journal, failures = with_prose(home, Journal(day, day, outlines, open_items), DAY_JOURNAL.name, counts)
+    return Made([journal], failures, counts, publish=lambda: write_markdown(home, Names(home), journal, turns))
 
 
-defs = dg.Definitions(assets=[summaries, day_journal])
+@dataclass(frozen=True)
+class Rewritten:
+    first: date
+    week: bool
+
+
+@lifetime(
+    Table("markdown_names", Rewritten),
+    group="journal",
+    upstream=["voices"],
+    decisions=(LINKED, SPLIT, places.NAMED, *voice_decisions.TYPES),
+)
+def markdown_names(home: Home) -> Made[Rewritten]:
+    """Writes again the Markdown files in which a speaker or a place has a new name."""
+    names = Names(home)
+    stale = [Rewritten(*one) for one in with_old_names(home, names)]
+    for one in stale:
+        with home.lock():
+            for journal in home.days.read(WEEK_JOURNAL if one.week else DAY_JOURNAL, one.first):
+                write_markdown(home, names, journal, () if one.week else home.days.read(TRANSCRIPTS, one.first))
+    return Made(stale)
+
+
+defs = dg.Definitions(assets=[summaries, day_journal, week_journal, markdown_names])

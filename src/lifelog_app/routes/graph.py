@@ -1,0 +1,78 @@
+"""Journals, people, facts and the portrait."""
+
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from lifelog_app.request_home import ServedHome
+from lifelog_core.days import parse_day
+from lifelog_ingest.people import link, reject, split
+from lifelog_recall.graph.facts import Facts, facts
+from lifelog_recall.graph.network import Network, network
+from lifelog_recall.graph.people import Match, PeopleAnswer, everyone, people
+from lifelog_recall.graph.profile import Portrait, profile
+from lifelog_recall.graph.timeline import DEFAULT_LIMIT, Timeline, timeline
+from lifelog_recall.summary import Summary, summary
+
+router = APIRouter(prefix="/api", tags=["graph"])
+
+
+class Linking(BaseModel):
+    name: str
+    handles: list[str] = Field(min_length=1, max_length=50)
+    split: bool = False
+
+
+@router.get("/summary")
+def get_summary(
+    home: ServedHome, date: str = "yesterday", period: Literal["day", "week"] = "day", detail: bool = False
+) -> Summary:
+    """The journal of a day or a week."""
+    return summary(home, parse_day(date, home.zone), period, detail)
+
+
+@router.get("/people")
+def get_people(home: ServedHome) -> list[Match]:
+    """Everyone who has a name."""
+    return everyone(home)
+
+
+@router.get("/person")
+def get_person(home: ServedHome, name: str) -> PeopleAnswer:
+    return people(home, name)
+
+
+@router.post("/links", status_code=204)
+def post_link(home: ServedHome, body: Linking) -> None:
+    """Join handles to a person, or split them off."""
+    (split if body.split else link)(home, body.name, body.handles)
+
+
+@router.get("/timeline")
+def get_timeline(
+    home: ServedHome, topic: str, since: str | None = None, until: str | None = None, limit: int = DEFAULT_LIMIT
+) -> Timeline:
+    return timeline(home, topic, since, until, limit)
+
+
+@router.get("/facts")
+def get_facts(home: ServedHome, entity: str, as_of: str | None = None) -> Facts:
+    return facts(home, entity, as_of)
+
+
+@router.post("/facts/{claim_id}/reject", status_code=204)
+def post_rejection(home: ServedHome, claim_id: str, undo: bool = False) -> None:
+    """Reject a fact or a portrait entry."""
+    reject(home, claim_id, undo)
+
+
+@router.get("/profile")
+def get_profile(home: ServedHome, section: str | None = None) -> Portrait:
+    return profile(home, section)
+
+
+@router.get("/graph")
+def get_graph(home: ServedHome, as_of: str | None = None) -> Network:
+    """The nodes and edges that held on a day."""
+    return network(home, as_of)

@@ -1,0 +1,1 @@
+"""Facts, the temporal graph and the portrait."""

@@ -1,0 +1,70 @@
+"""The graph assets."""
+
+from collections import Counter
+from datetime import date
+
+import dagster as dg
+
+from lifelog_assets.daily import Made, daily
+from lifelog_assets.graph.building import build_graph
+from lifelog_assets.graph.claims import stated_facts
+from lifelog_assets.graph.observed import Observer
+from lifelog_assets.graph.portrait import Painter
+from lifelog_assets.lifetime import lifetime
+from lifelog_core.facts import Fact, Trait
+from lifelog_core.outlines import by_episode
+from lifelog_core.records import Failure
+from lifelog_resources.day_tables import EPISODES, SUMMARIES, TRANSCRIPTS
+from lifelog_resources.graph.database import is_intact
+from lifelog_resources.graph.tables import GRAPH_FACTS, PORTRAIT, REJECTED, RESTORED, TEMPORAL_GRAPH, Built
+from lifelog_resources.home import Home
+from lifelog_resources.links import LINKED, SPLIT
+from lifelog_resources.llm import ModelError
+from lifelog_resources.voices import decisions as voice_decisions
+
+# What the owner read is not what the owner said or did.
+_NOT_IN_GRAPH = ("read", "screen", "image")
+_NOT_FOR_MODEL = ("coding", "calendar", "activity")
+
+
+@daily(GRAPH_FACTS, group="graph")
+def graph_facts(day: date, home: Home) -> Made[Fact]:
+    """Who took part, who is mentioned and the key terms; with a language model, what was stated, each with a quote."""
+    outlines = {one.episode_id: one for one in home.days.read(SUMMARIES, day)}
+    said = by_episode(home.days.read(TRANSCRIPTS, day))
+    facts: dict[str, Fact] = {}
+    failures = []
+    counts: Counter[str] = Counter()
+    for episode in home.days.read(EPISODES, day):
+        if episode.kind in _NOT_IN_GRAPH or episode.id not in outlines or not (turns := said[episode.id]):
+            continue
+        facts |= {one.id: one for one in Observer(episode, outlines[episode.id], turns, home.settings.language).facts()}
+        if home.settings.llm_model and episode.kind not in _NOT_FOR_MODEL:
+            try:
+                for fact in stated_facts(home, episode, turns, counts):
+                    facts[fact.id] = fact
+            except ModelError as error:
+                failures.append(Failure(episode.id, str(error), error.transient))
+    return Made(list(facts.values()), failures, counts)
+
+
+@lifetime(
+    TEMPORAL_GRAPH,
+    group="graph",
+    upstream=["graph_facts", "voices"],
+    decisions=(LINKED, SPLIT, REJECTED, RESTORED, *voice_decisions.TYPES),
+    intact=is_intact,
+)
+def temporal_graph(home: Home) -> Made[Built]:
+    """All days' facts in Kùzu, where a later fact closes the one that it replaces."""
+    return build_graph(home)
+
+
+@lifetime(PORTRAIT, group="graph", upstream=["temporal_graph"])
+def portrait(home: Home) -> Made[Trait]:
+    """The owner's patterns, people, projects, interests, background, skills and decisions."""
+    traits = Painter(home).traits()
+    return Made(traits, counts=Counter(trait.section for trait in traits))
+
+
+defs = dg.Definitions(assets=[graph_facts, temporal_graph, portrait])

@@ -1,0 +1,91 @@
+"""Facts, and the nodes that they join."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from lifelog_core.words import plain, words_of
+
+STATED = ("fact", "decision", "preference", "commitment", "skill", "experience")
+"""The kinds that a language model finds. Code finds the others."""
+TOOK_PART = ("spoke", "chatted", "attended")
+
+
+def node_id(kind: str, key: str, source: str = "") -> str:
+    """A person's key is a speaker key or a name, with the source of a chat handle. People are joined when read."""
+    key = key if kind in ("person", "episode") or ":" in key else " ".join(key.casefold().split())
+    return f"{kind}|{source.replace('|', ' ')}|{key}"
+
+
+def parts_of(node: str) -> tuple[str, str, str]:
+    """Its kind, source and key."""
+    kind, source, key = node.split("|", 2)
+    return kind, source, key
+
+
+def searchable(*texts: str) -> str:
+    """Plain words with a space on each side, so that a whole word is found as a substring."""
+    return f" {' '.join(words_of(plain(' '.join(texts))))} "
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=6).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    id: str
+    kind: str
+    subject: str
+    object: str
+    """A node. The episode's, if the fact has no other."""
+    predicate: str
+    value: str
+    """The object's name as it was said."""
+    sentence: str
+    """Speakers stand in it as mentions."""
+    episode_id: str
+    episode_kind: str
+    said_by: str
+    said_at: datetime
+    held_from: datetime
+    n: int
+    quote: str
+    uid: str | None = None
+    chunk_id: str | None = None
+    start: float | None = None
+    end: float | None = None
+    held_until: datetime | None = None
+    due: date | None = None
+    ends: bool = False
+    """Whether it says that something is over or done."""
+    replaced_by: str | None = None
+    likeness: str = ""
+    """Digests that the same claim has in other words too, so that a rejection outlives a change of model."""
+    words: str = ""
+
+    def rejected_by(self, rejections: frozenset[str]) -> bool:
+        return self.id in rejections or not rejections.isdisjoint(self.likeness.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Trait:
+    """One entry of the portrait."""
+
+    id: str
+    section: str
+    text: str
+    episodes: tuple[str, ...]
+    since: date | None = None
+    until: date | None = None
+
+
+SECTIONS = {
+    "patterns": "Patterns",
+    "people": "People",
+    "projects": "Projects and experiences",
+    "interests": "Interests",
+    "background": "Background",
+    "skills": "Skills",
+    "decisions": "Decisions",
+}

@@ -1,0 +1,63 @@
+"""People's names: without forms of address, matched by whole words, and found in text."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from lifelog_core.words import plain, words_of
+
+ADDRESS = frozenset("anh chị em cô chú bác ông bà cậu dì thầy cháu bé sếp mr mrs ms miss dr prof".split())  # noqa: SIM905
+_CALENDAR = frozenset(
+    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
+    september october november december""".split()  # noqa: SIM905
+)
+_TOKEN = re.compile(r"\w+://\S+|\S+@\S+|\w+|[^\w\s]|\n")
+_LONGEST_NAME = 4
+
+
+def bare(name: str) -> str:
+    """ "anh Tuấn" is "Tuấn". "Anh" alone is a name."""
+    words = unicodedata.normalize("NFC", name).split()
+    while len(words) > 1 and words[0].casefold().rstrip(".") in ADDRESS:
+        del words[0]
+    return " ".join(words)
+
+
+def name_key(name: str) -> str:
+    """Marks are kept, since Tuấn and Tuân are two names."""
+    return bare(name).casefold()
+
+
+def matches(wanted: str, name: str) -> bool:
+    """Whether every word that was typed is a word of the name. Typed without marks, it matches with any."""
+    typed = name_key(wanted)
+    own = unicodedata.normalize("NFC", name).casefold()
+    if "@" in own or not words_of(typed):
+        return typed == own
+    return set(words_of(typed)) <= set(words_of(plain(own) if typed == plain(typed) else own))
+
+
+def names_in(text: str, stop: frozenset[str]) -> Iterator[tuple[str, str]]:
+    """What may be a name, and why: `addressed` after a form of address, `capital` inside a sentence, else `weak`."""
+    tokens = _TOKEN.findall(unicodedata.normalize("NFC", text))
+    at, opening = 0, True
+    while at < len(tokens):
+        token = tokens[at]
+        addressed = token.casefold() in ADDRESS
+        first = at + addressed + (addressed and token.isascii() and tokens[at + 1 : at + 2] == ["."] and token != "anh")
+        last = first
+        while last < min(len(tokens), first + _LONGEST_NAME) and tokens[last].istitle() and tokens[last].isalpha():
+            last += 1
+        run = [word for word in tokens[first:last] if len(word) > 1 and word.casefold() not in _CALENDAR]
+        if run and addressed:
+            yield " ".join(run), "addressed"
+        elif run and not opening:
+            yield " ".join(run), "capital" if len(run) > 1 or run[0].casefold() not in stop else "weak"
+        elif run:
+            yield " ".join(run), "weak"
+            if len(run) > 1:
+                yield " ".join(run[1:]), "capital" if run[0].casefold() in stop else "weak"
+        elif addressed and first < len(tokens) and tokens[first].isalpha() and tokens[first] not in stop:
+            yield tokens[first].title(), "weak"  # Chat is often all in lower case.
+        opening = not run and (token in ".!?:\n" or (opening and not token.isalnum()))
+        at = last if run else at + 1

@@ -1,0 +1,102 @@
+"""What held of someone or something on a date, and the facts closest to a question."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable
+from datetime import date, datetime, timedelta
+
+from pydantic import BaseModel
+
+from lifelog_core.days import DAY, start_of
+from lifelog_core.facts import Fact, searchable
+from lifelog_core.person_names import name_key
+from lifelog_core.words import plain, stop_words, words_of
+from lifelog_recall.graph.telling import Teller, ToldFact, asked, noted
+from lifelog_recall.limits import period
+from lifelog_resources.graph.database import GraphLostError
+from lifelog_resources.graph.reader import Among
+from lifelog_resources.home import Home
+
+_STATED = 60
+_SEEN = 10
+_CLOSEST = 5
+
+
+class Facts(BaseModel):
+    entity: str
+    as_of: date
+    facts: list[ToldFact]
+    seen: list[ToldFact]
+    """The latest episodes up to that day in which it came up."""
+    notes: list[str]
+
+    @property
+    def text(self) -> str:
+        lines = [f"# What held of {self.entity} on {self.as_of}", *(fact.line for fact in self.facts)]
+        lines += [] if self.facts else ["No stated fact is known."]
+        return noted(
+            [*lines, *(["## Latest episodes"] if self.seen else []), *(one.line for one in self.seen)], self.notes
+        )
+
+
+def held_at(facts: Iterable[Fact], moment: datetime) -> list[Fact]:
+    """Oldest first. What was said several times stands once."""
+    held: dict[object, Fact] = {}
+    for fact in facts:
+        if fact.held_from <= moment and (fact.held_until is None or moment < fact.held_until):
+            held.setdefault((fact.subject, fact.kind, fact.predicate, fact.object, fact.ends, fact.due), fact)
+    return list(held.values())
+
+
+def telling_words(text: str, languages: tuple[str, ...]) -> list[str]:
+    words = words_of(text[:1000].casefold())
+    return list(dict.fromkeys(map(plain, [word for word in words if word not in stop_words(languages)] or words)))
+
+
+def nodes_named(teller: Teller, name: str) -> tuple[list[str], list[str]]:
+    """The nodes that a name means; or none, and the names of the several people that it may mean."""
+    people = [one for one in teller.people.matching(name) if one.nodes]
+    if len(people) > 1 and name_key(people[0].name) != name_key(name):
+        return [], [one.name for one in people] if teller.kinds is None else ["…"]
+    things = teller.graph.things_named(searchable(name)) if words_of(name) else {}
+    exact = [node for node, own in things.items() if searchable(own) == searchable(name)]
+    places = [f"place||{key}" for key in teller.names.place_keys(name)]
+    return [*(people[0].nodes if people else ()), *(exact if exact or people else things), *places], []
+
+
+def facts(home: Home, entity: str, as_of: str | date | None = None, kinds: Collection[str] | None = None) -> Facts:
+    entity, teller = asked(entity, "a name"), Teller(home, kinds)
+    day = period(as_of, None, home.zone)[0] or home.today()
+    end = start_of(day + DAY, home.zone)
+    answer = Facts(entity=entity, as_of=day, facts=[], seen=[], notes=teller.gaps(None, day))
+    try:
+        nodes, several = nodes_named(teller, entity)
+        stated = teller.standing(teller.graph.touching("Stated", nodes, Among(None, kinds)))
+        seen = teller.standing(teller.graph.touching("Seen", nodes, Among(None, kinds, said_before=end), _SEEN))
+    except GraphLostError as error:
+        answer.notes += teller.lost(error)
+        return answer
+    answer.facts = [teller.told(fact) for fact in held_at(stated, end - timedelta(microseconds=1))[-_STATED:]]
+    answer.seen = [teller.told(fact) for fact in reversed(seen)]
+    if several:
+        answer.notes.append(f"Several people match, so ask for one: {', '.join(several[:30])}.")
+    if not home.settings.llm_model and not stated:
+        answer.notes.append("Stated facts need a language model, and none is set.")
+    return answer
+
+
+def closest(teller: Teller, query: str, among: Among) -> tuple[list[ToldFact], list[str]]:
+    """The stated facts that share most of a question's rarer words, and a note if the graph is lost."""
+    words = telling_words(query, teller.home.settings.language)[:16]
+    try:
+        found = teller.standing(teller.graph.stated_with(words, False, among))
+    except GraphLostError as error:
+        return [], teller.lost(error)
+    shared = {
+        one.id: set(words) & {*one.words.split(), *searchable(teller.text(one.sentence)).split()} for one in found
+    }
+    usual = Counter(word for own in shared.values() for word in own)
+    score = {key: sum(math.log(2 + len(found) / usual[word]) for word in own) for key, own in shared.items()}
+    close = [fact for fact in reversed(found) if 3 * len(shared[fact.id]) >= len(words)]
+    close.sort(key=lambda fact: (-round(score[fact.id], 3), bool(fact.replaced_by)))
+    return [teller.told(fact) for fact in close[:_CLOSEST]], []

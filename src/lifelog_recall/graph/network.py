@@ -1,0 +1,100 @@
+"""The part of the graph that held on a day, small enough to draw."""
+
+from collections import Counter
+from datetime import date, timedelta
+
+from pydantic import BaseModel
+
+from lifelog_core.days import DAY, from_micros, start_of
+from lifelog_core.facts import TOOK_PART, Fact, parts_of
+from lifelog_recall.graph.facts import held_at
+from lifelog_recall.graph.telling import Teller, ToldFact
+from lifelog_recall.limits import period
+from lifelog_resources.graph.database import GraphLostError
+from lifelog_resources.graph.reader import Among
+from lifelog_resources.home import Home
+from lifelog_resources.links import ME
+
+_RECENT = timedelta(days=30)
+_NODES = 60
+
+
+class Node(BaseModel):
+    id: str
+    kind: str
+    name: str
+    weight: int
+
+
+class Edge(BaseModel):
+    source: str
+    target: str
+    weight: int
+    fact: ToldFact
+    """The latest of those that it stands for."""
+
+
+class Network(BaseModel):
+    as_of: date
+    first_day: date | None = None
+    last_day: date | None = None
+    nodes: list[Node] = []
+    """The owner's id is `me`."""
+    edges: list[Edge] = []
+    notes: list[str]
+
+
+def network(home: Home, as_of: str | date | None = None) -> Network:
+    """The stated facts that held, and the 30 days of episodes up to that day. With no day, up to the last episode."""
+    teller, day = Teller(home), period(as_of, None, home.zone)[0]
+    answer = Network(as_of=day or home.today(), notes=teller.gaps())
+    try:
+        for span in teller.graph.tally("min(f.held_from), max(f.held_from)", Among(["episode"])):
+            answer.first_day, answer.last_day = (at and from_micros(at).astimezone(home.zone).date() for at in span)
+        answer.as_of = day or answer.last_day or answer.as_of
+        end = start_of(answer.as_of + DAY, home.zone)
+        seen = teller.graph.all_of(
+            "Seen", Among([*TOOK_PART, "worked_on", "at", "about"], None, end - _RECENT, end), 3000
+        )
+        stated = held_at(teller.graph.all_of("Stated", Among(said_before=end), 1500), end - timedelta(microseconds=1))
+        _draw(teller, answer, teller.standing(seen), teller.standing(stated))
+    except GraphLostError as error:
+        answer.notes += teller.lost(error)
+    return answer
+
+
+def _draw(teller: Teller, answer: Network, seen: list[Fact], stated: list[Fact]) -> None:
+    nodes = {ME: Node(id=ME, kind="person", name=teller.names.owner, weight=0)}
+
+    def drawn(node: str, name: str = "") -> str:
+        kind, _, key = parts_of(node)
+        if kind == "episode":
+            return ME
+        if kind == "person":
+            node, name = teller.people.of(node).id, teller.people.of(node).name
+        elif kind == "place" and ":" in key:
+            name = teller.names.place(key)
+        nodes.setdefault(node, Node(id=node, kind=kind, name=teller.text(name) or key, weight=0))
+        return node
+
+    # A topic hangs on whoever brought it up; everything else that code found hangs on the owner.
+    speakers = {(fact.episode_id, fact.said_by): fact.subject for fact in seen if fact.kind in TOOK_PART}
+    joined = [(drawn(fact.subject), drawn(fact.object, fact.value), fact) for fact in stated]
+    for fact in seen:
+        speaker = speakers.get((fact.episode_id, fact.said_by)) if fact.kind == "about" else None
+        joined.append((drawn(speaker) if speaker else ME, drawn(fact.subject, fact.value), fact))
+    weights = Counter((source, target) for source, target, _ in joined if source != target)
+    for ends, weight in weights.items():
+        for end in ends:
+            nodes[end].weight += weight
+    ranked = sorted(nodes.values(), key=lambda node: (node.id != ME, -node.weight * (1 if node.kind == "topic" else 5)))
+    kept = {node.id for node in ranked[:_NODES]}
+    latest = {(source, target): fact for source, target, fact in sorted(joined, key=lambda one: one[2].said_at)}
+    answer.edges = [
+        Edge(source=source, target=target, weight=weight, fact=teller.told(latest[source, target]))
+        for (source, target), weight in weights.items()
+        if {source, target} <= kept
+    ]
+    answer.nodes = [
+        node for node in ranked[:_NODES] if node.id == ME or any(node.id in (e.source, e.target) for e in answer.edges)
+    ]

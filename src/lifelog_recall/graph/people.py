@@ -1,0 +1,175 @@
+"""Who a person is: episodes together, who else was there, current facts and open commitments."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+
+from pydantic import BaseModel, Field
+
+from lifelog_core.days import from_micros, now
+from lifelog_core.facts import TOOK_PART
+from lifelog_core.person_names import name_key
+from lifelog_recall.graph.facts import held_at
+from lifelog_recall.graph.telling import Teller, ToldFact, asked, noted
+from lifelog_recall.quotes import one_line
+from lifelog_resources.graph.database import GraphLostError
+from lifelog_resources.graph.reader import Among
+from lifelog_resources.home import Home
+from lifelog_resources.links import ME
+from lifelog_resources.people import Person
+
+_RECENT = 8
+_FACTS = 40
+_MATCHES = 200
+
+
+class Together(BaseModel):
+    episode_id: str
+    started_at: str
+    title: str
+    others: list[str]
+
+
+class Episodes(BaseModel):
+    count: int
+    recent: list[Together]
+
+
+class Match(BaseModel):
+    name: str
+    handles: list[str]
+    episode_count: int
+    last_seen: str | None
+
+    @property
+    def line(self) -> str:
+        seen = f", last on {self.last_seen[:10]}" if self.last_seen else ""
+        handles = f" ({', '.join(self.handles[:8])})" if self.handles else ""
+        return one_line(f"{self.name}{handles}: in {self.episode_count} episode{'s' * (self.episode_count != 1)}{seen}")
+
+
+class Profile(Match):
+    conversations: Episodes
+    meetings: Episodes
+    chats: Episodes
+    often_with: dict[str, int]
+    mentions: list[ToldFact]
+    facts: list[ToldFact]
+    commitments: list[ToldFact]
+
+    def lines(self) -> Iterator[str]:
+        yield f"# {self.line}"
+        for heading, facts in (("Current facts", self.facts), ("Open commitments", self.commitments)):
+            yield from [f"## {heading}", *(fact.line for fact in facts)] if facts else ()
+        for heading, listed in (
+            ("Conversations", self.conversations),
+            ("Meetings", self.meetings),
+            ("Chats", self.chats),
+        ):
+            yield from [f"## {heading} ({listed.count})"] if listed.count else ()
+            for one in listed.recent:
+                others = f"; also {', '.join(one.others[:8])}" if one.others else ""
+                yield one_line(
+                    f"- {one.started_at[:10]} {one.started_at[11:16]} {one.title}{others} [{one.episode_id}]"
+                )
+        if self.often_with:
+            yield "## Often with"
+            yield one_line(", ".join(f"{name} ({count})" for name, count in self.often_with.items()))
+        yield from ["## Mentioned", *(fact.line for fact in self.mentions)] if self.mentions else ()
+
+
+class PeopleAnswer(BaseModel):
+    person: Profile | None = Field(description="Given if the name fits one person, or is one person's whole name.")
+    matches: list[Match] = Field(description="The others that it fits.")
+    notes: list[str]
+
+    @property
+    def text(self) -> str:
+        lines = list(self.person.lines()) if self.person else []
+        if self.matches:
+            lines.append("## Others of that name" if self.person else "Several people match. Ask for one by name:")
+        return noted([*lines, *(f"- {one.line}" for one in self.matches)] or ["No one has that name."], self.notes)
+
+
+def people(home: Home, name: str, kinds: Collection[str] | None = None) -> PeopleAnswer:
+    name, teller = asked(name, "a name"), Teller(home, kinds)
+    try:
+        found = _seen(teller, teller.people.matching(name)[:_MATCHES])
+        chosen = found.pop(0) if len(found) == 1 or (found and name_key(found[0][0].name) == name_key(name)) else None
+        person = _profile(teller, *chosen) if chosen else None
+        return PeopleAnswer(person=person, matches=[match for _, match in found], notes=teller.gaps())
+    except GraphLostError as error:
+        return PeopleAnswer(person=None, matches=[], notes=teller.lost(error) + teller.gaps())
+
+
+def everyone(home: Home) -> list[Match]:
+    """All who have a name, those in most episodes first."""
+    teller = Teller(home)
+    try:
+        named = [one for one in teller.people.by_id.values() if one.named and one.id != ME]
+        return sorted((match for _, match in _seen(teller, named)), key=lambda one: (-one.episode_count, one.name))
+    except GraphLostError:
+        return []
+
+
+def _seen(teller: Teller, candidates: list[Person]) -> list[tuple[Person, Match]]:
+    """Those who are in an episode that may be seen."""
+    nodes = [node for one in candidates for node in one.nodes]
+    rows = teller.graph.tally("s.id, f.kind, count(*), max(f.held_from)", Among(None, teller.kinds), nodes)
+    counts: Counter[str] = Counter()
+    last: dict[str, int] = {}
+    for node, kind, count, at in rows:
+        who = teller.people.of(node).id
+        counts[who] += count * (kind in TOOK_PART)
+        last[who] = max(at, last.get(who, 0))
+    if unseen := [node for one in candidates if one.id not in last for node in one.nodes]:
+        for fact in teller.graph.touching("Stated", unseen, Among(None, teller.kinds)):
+            counts.update({teller.people.of(end).id: 0 for end in (fact.subject, fact.object) if end in unseen})
+
+    def match(one: Person) -> Match:
+        seen = teller.time(from_micros(last[one.id])) if one.id in last else None
+        handles = sorted(one.handles | {alias for alias in one.aliases if "@" in alias}) if teller.kinds is None else []
+        return Match(name=one.name, handles=handles, episode_count=counts[one.id], last_seen=seen)
+
+    return [(one, match(one)) for one in candidates if one.id in counts]
+
+
+def _profile(teller: Teller, person: Person, match: Match) -> Profile:
+    graph, taking_part = teller.graph, Among(TOOK_PART, teller.kinds)
+    company: dict[str, dict[str, Person]] = defaultdict(dict)
+    for node, episode_id in graph.company(person.nodes, taking_part):
+        if (other := teller.people.of(node)).id not in (person.id, ME):
+            company[episode_id][other.id] = other
+    by_kind: dict[str, dict[str, tuple[int, str]]] = defaultdict(dict)
+    columns = "f.kind, f.held_from, f.episode_id, o.name, f.id, f.likeness"
+    for kind, at, episode_id, title, *ids in graph.tally(columns, taking_part, person.nodes):
+        if teller.rejected.isdisjoint(ids):
+            by_kind[kind][episode_id] = at, title
+
+    def episodes(kind: str) -> Episodes:
+        recent = [
+            Together(
+                episode_id=episode_id,
+                started_at=teller.time(from_micros(at)),
+                title=teller.text(title),
+                others=sorted(other.name for other in company[episode_id].values()),
+            )
+            for episode_id, (at, title) in sorted(by_kind[kind].items(), key=lambda one: one[1], reverse=True)[:_RECENT]
+        ]
+        return Episodes(count=len(by_kind[kind]), recent=recent)
+
+    often = Counter(sorted(other.name for present in company.values() for other in present.values() if other.named))
+    current = held_at(teller.standing(graph.touching("Stated", person.nodes, Among(None, teller.kinds))), now())
+    mentions = teller.standing(graph.touching("Seen", person.nodes, Among(["mentioned"], teller.kinds), _RECENT))
+    return Profile(
+        **dict(match),
+        conversations=episodes("spoke"),
+        meetings=episodes("attended"),
+        chats=episodes("chatted"),
+        often_with=dict(often.most_common(10)),
+        mentions=[teller.told(fact) for fact in reversed(mentions)],
+        facts=[teller.told(fact) for fact in [one for one in current if one.kind != "commitment"][-_FACTS:]],
+        commitments=[
+            teller.told(fact)
+            for fact in [one for one in current if one.kind == "commitment" and not one.ends][-_FACTS:]
+        ],
+    )

@@ -1,0 +1,67 @@
+"""The portrait, as it is read."""
+
+from collections.abc import Collection
+from datetime import date
+
+from pydantic import BaseModel
+
+from lifelog_core.errors import LifelogError
+from lifelog_core.facts import SECTIONS
+from lifelog_core.phrasebook import Phrasebook
+from lifelog_recall.graph.telling import Teller, noted
+from lifelog_recall.quotes import one_line
+from lifelog_resources.graph.tables import PORTRAIT
+from lifelog_resources.home import Home
+from lifelog_resources.stamps import ALL_TIME
+
+
+class PortraitEntry(BaseModel):
+    id: str
+    text: str
+    episodes: list[str]
+    since: date | None
+    until: date | None
+
+    @property
+    def line(self) -> str:
+        held = f"{self.since}" if self.since == self.until else f"{self.since} – {self.until or ''}".strip()
+        return one_line(f"- {self.text} ({held}) [{', '.join(self.episodes)}; entry {self.id}]")
+
+
+class Section(BaseModel):
+    name: str
+    title: str
+    entries: list[PortraitEntry]
+
+
+class Portrait(BaseModel):
+    sections: list[Section]
+    notes: list[str]
+
+    @property
+    def text(self) -> str:
+        told = [
+            "\n".join([f"## {one.title}", *(entry.line for entry in one.entries)])
+            for one in self.sections
+            if one.entries
+        ]
+        return noted(told or ["Nothing is known yet."], self.notes)
+
+
+def profile(home: Home, section: str | None = None, kinds: Collection[str] | None = None) -> Portrait:
+    wanted = (section or "").lower().split()[:1]
+    if wanted and wanted[0] not in SECTIONS:
+        raise LifelogError(f"The sections are: {', '.join(SECTIONS)}")
+    if kinds is not None:
+        return Portrait(sections=[], notes=["The portrait draws on every kind of episode, and this server is limited."])
+    teller, say = Teller(home), Phrasebook(home.settings.language)
+    sections = {name: Section(name=name, title=say(SECTIONS[name]), entries=[]) for name in wanted or SECTIONS}
+    for trait in home.days.read(PORTRAIT, ALL_TIME):
+        if trait.section in sections and trait.id not in teller.rejected:
+            text, cited = teller.text(trait.text), list(trait.episodes)
+            entry = PortraitEntry(id=trait.id, text=text, episodes=cited, since=trait.since, until=trait.until)
+            sections[trait.section].entries.append(entry)
+    notes = teller.gaps()
+    if not home.settings.llm_model and sections.keys() & {"background", "skills", "decisions"}:
+        notes.append("Background, skills and decisions need a language model, and none is set.")
+    return Portrait(sections=list(sections.values()), notes=notes)

@@ -1,0 +1,30 @@
+"""The tables that the graph is made from and that are made from it, and the owner's rejections."""
+
+from dataclasses import dataclass
+
+from lifelog_core.facts import Fact, Trait
+from lifelog_resources.day_tables import Table
+from lifelog_resources.home import Home
+
+REJECTED = "claim_rejected"
+RESTORED = "claim_restored"
+
+
+@dataclass(frozen=True)
+class Built:
+    file: str
+    nodes: int
+    facts: int
+
+
+GRAPH_FACTS = Table("graph_facts", Fact)
+TEMPORAL_GRAPH = Table("temporal_graph", Built)
+PORTRAIT = Table("portrait", Trait)
+
+
+def rejections(home: Home) -> frozenset[str]:
+    standing = {}
+    for event in home.ledger.decisions(REJECTED, RESTORED):
+        named = [event.text("id"), *event.text("likeness").split()]
+        standing[event.text("id")] = named if event.type == REJECTED else []
+    return frozenset(one for named in standing.values() for one in named)

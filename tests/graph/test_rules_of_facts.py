@@ -1,0 +1,121 @@
+import unicodedata
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lifelog_assets.graph.succession import with_succession
+from lifelog_assets.reading import found_quote
+from lifelog_core.facts import Fact, node_id
+from lifelog_core.person_names import matches, names_in
+from lifelog_core.said_dates import said_date
+from lifelog_core.words import stop_words
+from lifelog_resources.people import People
+from lifelog_resources.voices.keys import speaker_key
+
+WEDNESDAY = date(2026, 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "ahead", "day"),
+    [
+        ("tomorrow", True, "2026-03-05"),
+        ("sáng mai", True, "2026-03-05"),
+        ("by Friday", True, "2026-03-06"),
+        ("on Friday", False, "2026-02-27"),
+        ("Monday", True, "2026-03-09"),
+        ("next Friday", True, "2026-03-13"),
+        ("thứ sáu tuần sau", True, "2026-03-13"),
+        ("thứ sáu", True, "2026-03-06"),
+        ("in two weeks", True, "2026-03-18"),
+        ("3 ngày nữa", True, "2026-03-07"),
+        ("two years ago", False, "2024-03-04"),
+        ("năm ngoái", False, "2025-03-04"),
+        ("tháng sau", True, "2026-04-04"),
+        ("since 2019", False, "2019-01-01"),
+        ("January 20th", True, "2027-01-20"),
+        ("in May", False, "2025-05-01"),
+        ("ngày 20 tháng 4", True, "2026-04-20"),
+        ("soon", True, "None"),
+        ("February 31", True, "None"),
+    ],
+)
+def test_date_resolves_against_when_it_was_said(phrase, ahead, day):
+    assert str(said_date(phrase, WEDNESDAY, ahead)) == day
+
+
+@given(st.text(), st.booleans())
+def test_any_phrase_gives_a_sane_day_or_none(phrase, ahead):
+    assert 1900 <= (said_date(f"in {phrase} years", WEDNESDAY, ahead) or WEDNESDAY).year <= 2999
+
+
+@pytest.mark.parametrize(
+    ("quote", "found"),
+    [
+        ("i WON'T go", "I won’t go"),
+        (unicodedata.normalize("NFD", "to Đà Nẵng"), "to Đà Nẵng"),
+        ("go to Hanoi", None),
+        ("go", None),
+        ("o to", None),
+        ("", None),
+        (".*", None),
+    ],
+)
+def test_quote_must_be_in_the_turn(quote, found):
+    assert found_quote(quote, "Well, I won’t go to Đà Nẵng.") == found
+
+
+@pytest.mark.parametrize(
+    ("wanted", "name", "expected"),
+    [
+        ("Tuấn", "anh Tuấn", True),
+        ("Tuấn", "Tuấnh", False),
+        ("tuan", "Tuấn", True),
+        ("Tuấn", "Tuân", False),
+        ("Anh", "Lan Anh", True),
+    ],
+)
+def test_name_matches_by_whole_words(wanted, name, expected):
+    assert matches(wanted, name) is expected
+
+
+def test_forms_of_address_are_no_part_of_a_mention():
+    found = set(names_in("Gặp anh Tuấn và Dr. Smith ở Đà Nẵng on Monday", stop_words(())))
+    assert {("Tuấn", "addressed"), ("Smith", "addressed"), ("Đà Nẵng", "capital")} == {
+        one for one in found if one[1] != "weak"
+    }
+
+
+def test_two_unnamed_speakers_never_merge_by_label(home):
+    nodes = [node_id("person", speaker_key(1, heard)) for heard in ("aaa", "bbb")]
+    one, other = map(People(home, nodes).of, nodes)
+    assert (one.name, one.id == other.id) == (other.name, False)
+
+
+def _fact(n, who, city):
+    at = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=n)
+    return Fact(
+        str(n),
+        "fact",
+        node_id("person", who),
+        node_id("place", city),
+        "lives_in",
+        city,
+        "",
+        str(n),
+        "chat",
+        who,
+        at,
+        at,
+        1,
+        "",
+    )
+
+
+@given(st.lists(st.tuples(st.sampled_from("AB"), st.sampled_from("xyz")), max_size=12), st.randoms())
+def test_order_changes_nothing_and_each_person_has_one_current_home(moves, dice):
+    facts = [_fact(n, who, city) for n, (who, city) in enumerate(moves)]
+    settled = with_succession(dice.sample(facts, len(facts)), str)
+    assert settled == with_succession(facts, str)
+    assert {(fact.said_by, fact.value) for fact in settled if not fact.replaced_by} == set(dict(moves).items())
