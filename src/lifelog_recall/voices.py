@@ -1,15 +1,27 @@
 """The voices that have been heard or enrolled."""
 
+import functools
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from lifelog_core.days import shown
 from lifelog_core.errors import NotFoundError
+from lifelog_resources.day_tables import SUMMARIES
 from lifelog_resources.home import Home
 from lifelog_resources.voices.decisions import Decided, DecidedVoices
 from lifelog_resources.voices.keys import ME
 from lifelog_resources.voices.table import Voice, clip_folder, stored_voices
+
+_DAYS_OF_GUESSES = 30
+
+
+class Suggestion(BaseModel):
+    """A language model's guess at a name, and the words that it rests on."""
+
+    name: str
+    role: str
+    quote: str
 
 
 class ListedVoice(BaseModel):
@@ -23,6 +35,7 @@ class ListedVoice(BaseModel):
     seconds: float
     last_heard: str | None
     clip: Path | None
+    suggestions: list[Suggestion] = []
 
 
 def list_voices(home: Home, *, everyone: bool = False) -> list[ListedVoice]:
@@ -33,6 +46,12 @@ def list_voices(home: Home, *, everyone: bool = False) -> list[ListedVoice]:
         heard.setdefault((decided.get(row.id) or row).id, []).append(row)
     voices = [_listed(home, decided.get(voice) or Decided(voice), rows) for voice, rows in heard.items()]
     wanted = [voice for voice in voices if everyone or voice.me or voice.name or voice.worth_naming]
+    guesses = functools.cache(lambda day: [g for one in home.days.read(SUMMARIES, day) for g in one.guesses])
+    for voice in (voice for voice in wanted if voice.worth_naming):
+        own = {key for row in heard[voice.id] for key in row.speakers}
+        days = sorted({day for row in heard[voice.id] for day in row.days})[-_DAYS_OF_GUESSES:]
+        by_name = {guess.name: guess for day in days for guess in guesses(day) if guess.speaker in own}
+        voice.suggestions = [Suggestion(name=one.name, role=one.role, quote=one.quote) for one in by_name.values()]
     return sorted(wanted, key=lambda voice: (not voice.me, not voice.name, -voice.seconds, voice.id))
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from lifelog_core.records import OWNER
 from lifelog_resources import places
 from lifelog_resources.home import Home
+from lifelog_resources.links import Links
 from lifelog_resources.voices.decisions import DecidedVoices, folded
 from lifelog_resources.voices.keys import ME, PREFIX, chosen_voice, label_of, voice_key
 from lifelog_resources.voices.table import Voice, stored_voices, voice_by_speaker
@@ -28,13 +29,28 @@ class Names:
     def _places(self) -> places.Places:
         return places.Places(self._home.ledger.decisions(places.NAMED))
 
+    @cached_property
+    def _links(self) -> Links:
+        return Links(self._home)
+
     @property
     def owner(self) -> str:
         me = self._decided.get(ME)
         return me.name if me and me.name else "Me"
 
     def is_owner(self, key: str) -> bool:
-        return self.voice(key) == ME
+        if key == OWNER or key.startswith(PREFIX):
+            return self.voice(key) == ME
+        return self._links.is_linked(key) and self._means_owner(self._links.person(key))
+
+    def _means_owner(self, name: str) -> bool:
+        return folded(name) in (ME, folded(self.owner))
+
+    def _person(self, name: str) -> str:
+        """The name of the person that the owner has linked a handle or an alias to."""
+        if not self._links.is_linked(name):
+            return name
+        return self.owner if self._means_owner(person := self._links.person(name)) else person
 
     def is_named(self, key: str) -> bool:
         """Whether the speaker is shown by a name, not by a label or by nothing."""
@@ -62,12 +78,12 @@ class Names:
         decided = self._decided.get(voice)
         if self._merged(voice) == ME:
             return self.owner
-        return decided.name if decided and decided.name else f"Voice {self._merged(voice)}"
+        return self._person(decided.name) if decided and decided.name else f"Voice {self._merged(voice)}"
 
     def speaker(self, key: str) -> str:
         """What to show for a turn's speaker."""
         if not (voice := self.voice(key)):
-            return label_of(key) if key.startswith(PREFIX) else key
+            return label_of(key) if key.startswith(PREFIX) else self._person(key)
         if key in self._voices:
             return self._shown(self._voices[key]) or label_of(key)
         return self.voice_name(voice)
@@ -80,13 +96,16 @@ class Names:
 
     def speaker_keys(self, name: str) -> set[str]:
         """The speaker keys that the owner has joined to this name. A key that is the name itself needs no joining."""
-        wanted = folded(name)
-        named = self._decided.named(name)
-        if not named and wanted != "me" and not wanted.startswith("voice "):
-            return set()
-        voice = named.id if named else self._merged(wanted.removeprefix("voice "))
-        heard = [key for one in stored_voices(self._home) if self._merged(one.id) == voice for key in one.speakers]
-        return {*heard, *map(voice_key, {voice, *self._decided.ids_of(voice)})}
+        person = self._person(name)
+        aliases = [ME, self.owner] if self._means_owner(person) else [person]
+        handles = {handle for alias in aliases for handle in self._links.handles(alias)}
+        voices = {named.id for alias in {name, *aliases, *handles} if (named := self._decided.named(alias))}
+        if ME in aliases or folded(name).startswith("voice "):
+            voices.add(ME if ME in aliases else self._merged(folded(name).removeprefix("voice ")))
+        rows = stored_voices(self._home) if voices else ()
+        heard = [key for one in rows if self._merged(one.id) in voices for key in one.speakers]
+        chosen = [voice_key(key) for voice in voices for key in (voice, *self._decided.ids_of(voice))]
+        return {*heard, *chosen, *handles, *([person] if person != name else [])}
 
     def place(self, key: str) -> str:
         return self._places.shown(key)

@@ -33,6 +33,8 @@ def command(context: click.Context, everyone: bool, as_json: bool) -> None:
         say(f"{voice.id:<9} {name:<20} {heard or 'not heard yet'}")
         if voice.worth_naming and voice.clip:
             say(f"{'':<9} listen: {voice.clip}")
+        for guess in voice.suggestions:
+            say(f"{'':<9} perhaps {', '.join(filter(None, [guess.name, guess.role]))}: “{guess.quote}”")
     if not voices:
         say("No voice is named or worth naming yet. Start with your own: lifelog speakers enroll FILE --me")
 

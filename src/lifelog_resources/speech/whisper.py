@@ -14,6 +14,7 @@ from lifelog_resources.audio import RATE, Samples
 from lifelog_resources.models import converted
 from lifelog_resources.speech.backend import Backend, Window, Word
 from lifelog_resources.speech.invention import has_loop
+from lifelog_resources.speech.keywords import maybe_misheard, with_keywords
 from lifelog_resources.speech.machine import cores, lower_priority
 
 CPU_MODEL, GPU_MODEL = "openai/whisper-small", "openai/whisper-large-v3-turbo"
@@ -111,29 +112,39 @@ class FasterWhisper(Backend):
             Tokenizer(whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", window.language or "en")
             for window in windows
         ]
-        # The decoder wants prompts of one length, and a call's windows all have the same keywords.
-        hint = whisper.hf_tokenizer.encode(_hint(windows[0].keywords), add_special_tokens=False).ids[:100]
-        prompts = [whisper.get_prompt(tokenizer, hint, without_timestamps=True) for tokenizer in tokenizers]
         encoded = self._encode(np.stack([self._features(window.samples) for window in windows]))
         longest = 16 + int(_TOKENS_PER_SECOND * max(window.seconds for window in windows))
-        results = whisper.model.generate(
-            encoded,
-            prompts,
-            max_length=min(len(prompts[0]) + 2 * longest, whisper.max_length),
-            suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),
-            return_scores=True,
-            return_no_speech_prob=True,
-            **search,
-        )
-        texts = [[token for token in result.sequences_ids[0] if token < tokenizers[0].eot] for result in results]
-        texts = [[] if _unheard(result, least_score) else text for result, text in zip(results, texts, strict=True)]
+
+        def generate(hint: list[int]) -> Any:
+            prompts = [whisper.get_prompt(tokenizer, hint, without_timestamps=True) for tokenizer in tokenizers]
+            return whisper.model.generate(
+                encoded,
+                prompts,
+                max_length=min(len(prompts[0]) + 2 * longest, whisper.max_length),  # It writes half of this at most.
+                suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),
+                return_scores=True,
+                return_no_speech_prob=True,
+                **search,
+            )
+
+        end = tokenizers[0].eot
+        texts = [
+            [] if _unheard(one, least_score) else [t for t in one.sequences_ids[0] if t < end] for one in generate([])
+        ]
         if not any(texts):
             return [[] for _ in windows]
         frames = [min(max(int(window.seconds * _FRAMES_PER_SECOND), 20), _FRAMES) for window in windows]
-        paths = whisper.model.align(
-            encoded, tokenizers[0].sot_sequence, [text or [tokenizers[0].eot] for text in texts], frames
-        )
-        return [_timed(*one) for one in zip(tokenizers, texts, paths, strict=True)]
+        paths = whisper.model.align(encoded, tokenizers[0].sot_sequence, [text or [end] for text in texts], frames)
+        found = [_timed(*one) for one in zip(tokenizers, texts, paths, strict=True)]
+        suspects = [maybe_misheard(*own, window.keywords) for own, window in zip(found, windows, strict=True)]
+        if not (hint := ", ".join(dict.fromkeys(keyword for own in suspects for keyword in own))):
+            return [words for words, _ in found]
+        prompted = [
+            tokenizers[0].decode(one.sequences_ids[0]) for one in generate(tokenizers[0].encode(f" {hint}.")[:100])
+        ]
+        return [
+            with_keywords(words, text, own) for (words, _), text, own in zip(found, prompted, suspects, strict=True)
+        ]
 
     def _features(self, samples: Samples) -> Samples:
         padded = np.pad(samples, (0, max(_FRAMES * RATE // _FRAMES_PER_SECOND - len(samples), 0)))
@@ -147,24 +158,24 @@ def _has_gpu() -> bool:
     return bool(ctranslate2.get_cuda_device_count())
 
 
-def _hint(keywords: Sequence[str]) -> str:
-    return f" {', '.join(keywords)}." if keywords else ""
-
-
 def _unheard(result: Any, least_score: float) -> bool:
     """Whisper's own test for a window with no speech, and a floor under which its text is a guess."""
     score = result.scores[0]
     return bool(score < least_score or (result.no_speech_prob > 0.6 and score < -1.0))
 
 
-def _timed(tokenizer: Any, tokens: list[int], path: Any) -> list[Word]:
-    """`path` pairs each token with the audio frames, 20 ms each, that the decoder attended to."""
+def _timed(tokenizer: Any, tokens: list[int], path: Any) -> tuple[list[Word], list[float]]:
+    """The words, and how sure the model is of each.
+
+    `path` pairs each token with the audio frames, 20 ms each, that the decoder attended to.
+    """
     if not tokens:
-        return []
+        return [], []
     pairs = np.array(path.alignments)
     starts = pairs[np.searchsorted(pairs[:, 0], np.arange(len(tokens) + 1)).clip(max=len(pairs) - 1), 1] / 50
     words: list[Word] = []
-    at = 0
+    chances, at = [], 0
+    token_chances = path.text_token_probs
     for text, own in zip(*tokenizer.split_to_word_tokens(tokens), strict=True):
         start, end = float(starts[at]), float(starts[at + len(own)])
         at += len(own)
@@ -172,4 +183,5 @@ def _timed(tokenizer: Any, tokens: list[int], path: Any) -> list[Word]:
             words[-1] = words[-1]._replace(text=words[-1].text + text)
         else:
             words.append(Word(start, end, text))
-    return words
+            chances.append(min(token_chances[at - len(own) : at]))
+    return words, chances

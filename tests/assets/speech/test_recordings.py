@@ -190,3 +190,13 @@ def test_compare_sets_back_ends_beside_the_stored_turns(home, lifelog, monkeypat
     assert found["notes"] == ["openai: The openai back end needs OPENAI_API_KEY"]
     assert "window" in lifelog("compare", found["turns"][0]["episode_id"], "--backend", "faster-whisper")
     assert "No speech back end" in lifelog.fails("compare", "--since", "2026-03-01", "--backend", "siri")
+
+
+def test_keyword_gives_a_name_its_spelling(home, lifelog, monkeypatch):
+    record(home, "2026-03-02T09:00:00", talk(say("Yesterday I went to the market with Katherine and her mother.")))
+    lifelog("sync")
+    plain = text_of(episodes(lifelog)[0])
+    monkeypatch.setenv("LIFELOG_KEYWORDS", "Kathryn, Zalo")
+    lifelog("reprocess", "--from", "words", "--all")
+    assert "kathryn" not in plain
+    assert "market with kathryn and her mother" in text_of(episodes(lifelog)[0])
