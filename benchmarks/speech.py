@@ -113,6 +113,7 @@ def main() -> None:
     given = parser.parse_args()
     os.environ.update(LIFELOG_LANGUAGE="en", LIFELOG_TIMEZONE="UTC")
     os.environ.setdefault("LIFELOG_ASR_MODEL", "openai/whisper-base")
+    os.nice(10)  # As lifelog does to itself, so that other work on the machine slows both sides alike.
     speech = utterances(given.folder)
     parts = {
         "day": lambda scratch: beside_plain(scratch, speech, given.minutes, chunked=False),

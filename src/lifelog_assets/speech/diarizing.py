@@ -50,10 +50,8 @@ def speakers_of(home: Home, stretches: Sequence[Stretch]) -> Made[SpeakerTurn]:
     blocks = blocks_of([one for one in others if one not in scraps])
     if not blocks or home.settings.diarizer == "none":
         return Made([])
-    try:
-        diarizer = home.shared(chosen_diarizer)
-    except LifelogError as error:
-        note_no_speakers(home, str(error))
+    if isinstance(diarizer := home.shared(_diarizer_or_cause), str):
+        note_no_speakers(home, diarizer)
         return Made([])
     note_no_speakers(home, "")
     sound, failures = Sound(home), {}
@@ -68,6 +66,14 @@ def speakers_of(home: Home, stretches: Sequence[Stretch]) -> Made[SpeakerTurn]:
     rows = [turn for own in by_episode.values() if own for turn in _linked(own, diarizer)]
     rows += _scrap_turns(scraps, rows)
     return Made(rows, list(failures.values()), {"speakers": len({row.speaker for row in rows})})
+
+
+def _diarizer_or_cause(home: Home) -> Diarizer | str:
+    """A download that fails is slow to, so it is tried once in a run and not for each day."""
+    try:
+        return chosen_diarizer(home)
+    except LifelogError as error:
+        return str(error)
 
 
 def _scrap_turns(scraps: Mapping[Stretch, Stretch], turns: Sequence[SpeakerTurn]) -> list[SpeakerTurn]:

@@ -1,6 +1,7 @@
 """Finding speech, with Silero VAD."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from importlib.metadata import distribution
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 from lifelog_resources.audio import RATE, Samples, decode
 from lifelog_resources.home import Home
 from lifelog_resources.speech.echo import echoed
-from lifelog_resources.speech.machine import lower_priority
+from lifelog_resources.speech.machine import cores, lower_priority
 from lifelog_resources.speech.tables import APP, MIC, MIX
 
 Span = tuple[float, float]
@@ -25,6 +26,10 @@ _OPENS, _CLOSES = 0.5, 0.2
 _PAUSE, _SHORTEST, _PADDING = 0.2, 0.2, 0.2
 _INAUDIBLE, _LOUD, _MOST_GAIN = 1e-4, 0.08, 4
 _AFRESH, _RUN_UP = 160, 8
+_STEADY = 1.7
+"""Sound whose loudest frame is within this factor of its quietest is a hum or a hiss."""
+_AHEAD = 8
+"""How many decoded blocks may wait in memory."""
 
 
 class SpeechFinder:
@@ -49,10 +54,14 @@ class SpeechFinder:
 
     def _listen(self, path: Path, channels: int) -> tuple[Samples, Samples]:
         """For each channel and frame: the chance that it is speech, and how loud it is."""
-        chances, levels = [], []
-        for frames in _frames(path, channels):
-            levels.append(np.sqrt(np.square(frames[..., _CONTEXT:]).mean(axis=2)))
-            chances.append([self._chances(*channel) for channel in zip(frames, levels[-1], strict=True)])
+        blocks, levels = [], []
+        with ThreadPoolExecutor(cores()) as pool:
+            for frames in _frames(path, channels):
+                levels.append(np.sqrt(np.square(frames[..., _CONTEXT:]).mean(axis=2)))
+                blocks.append([pool.submit(self._chances, *own) for own in zip(frames, levels[-1], strict=True)])
+                if len(blocks) > _AHEAD:
+                    wait(blocks[-_AHEAD])
+        chances = [[channel.result() for channel in block] for block in blocks]
         return np.concatenate(chances, axis=1), np.concatenate(levels, axis=1)
 
     def _chances(self, frames: Samples, levels: Samples) -> Samples:
@@ -62,7 +71,7 @@ class SpeechFinder:
         # Left to run on, Silero gets used to a far voice and stops hearing it. So it starts afresh, with a run-up.
         for at in range(0, len(frames), _AFRESH):
             part = slice(max(at - _RUN_UP, 0), at + _AFRESH)
-            if levels[part].max() > _INAUDIBLE:
+            if levels[part].max() > max(_INAUDIBLE, _STEADY * levels[part].min()):
                 heard = self._session.run(None, {"input": frames[part] * gain, "h": fresh, "c": fresh})[0]
                 chances[part] = np.maximum(chances[part], heard.ravel())
         return chances
