@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,6 +16,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
+import psutil
 from recordings import Utterance, day_like, room_noise, utterances, write_aac
 
 from lifelog_resources.audio import RATE
@@ -36,12 +36,15 @@ def timed(*command: object, **settings: object) -> tuple[float, float, str]:
     """Its seconds, its peak memory in MB, and what it printed."""
     environment = os.environ | {f"LIFELOG_{name.upper()}": str(value) for name, value in settings.items()}
     began = time.perf_counter()
-    child = subprocess.Popen(list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True)
-    printed = child.stdout.read() if child.stdout else ""
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"{command[0]} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), printed
+    with tempfile.TemporaryFile("w+") as printed:
+        child, peak = psutil.Popen(list(map(str, command)), env=environment, stdout=printed), 0
+        while child.poll() is None:  # The kernel's own figure would count this process's memory too.
+            peak = max(peak, child.memory_info().rss)
+            time.sleep(0.05)
+        if child.returncode:
+            raise SystemExit(f"{command[0]} failed")
+        printed.seek(0)
+        return time.perf_counter() - began, peak / 1e6, printed.read()
 
 
 def transcribe(home: Path, *files: Path) -> tuple[float, float, str]:
