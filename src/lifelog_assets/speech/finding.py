@@ -30,7 +30,7 @@ def day_speech(home: Home, day: date) -> Made[Stretch]:
     cuts = (start + _PAST_MIDNIGHT, midnight + _PAST_MIDNIGHT)
     own = home.days.read(RAW_CHUNKS, day)
     events = home.days.read(RAW_EVENTS, day)
-    heard, causes = _hear(home, own)
+    heard, causes = hear(home, own)
     reach = midnight
     # A chunk that ends at midnight may hold the start of a word, and so of an episode, that only the next one shows.
     least = midnight + _SEAM if any(abs(chunk.ended_at - midnight) < _SEAM for chunk in own) else midnight
@@ -43,7 +43,7 @@ def day_speech(home: Home, day: date) -> Made[Stretch]:
             both = {event.uid: event for event in events + home.ledger.events_of(day + DAY, home.zone)}
             events = sorted(both.values(), key=lambda event: (event.ts, event.uid))
         known = {one.chunk.id for one in heard} | causes.keys()
-        more, failed = _hear(home, [one for one in home.ledger.chunks_between(reach, further) if one.id not in known])
+        more, failed = hear(home, [one for one in home.ledger.chunks_between(reach, further) if one.id not in known])
         heard, causes, reach = heard + more, causes | failed, further
     rows = [stretch for episode in found for stretch in episode.stretches]
     failures = [Failure(one.id, causes[one.id]) for one in own if one.id in causes and one.started_at >= start]
@@ -51,7 +51,7 @@ def day_speech(home: Home, day: date) -> Made[Stretch]:
     return Made(rows, failures, counts, reach=reach if reach > midnight else None)
 
 
-def _hear(home: Home, chunks: Sequence[Chunk]) -> tuple[list[Heard], dict[str, str]]:
+def hear(home: Home, chunks: Sequence[Chunk]) -> tuple[list[Heard], dict[str, str]]:
     """The speech in each chunk that can be read, and by id the cause for each that cannot."""
     keys = [memo_key("speech", vad.VERSION, chunk.sha256, bool(meeting_of(chunk))) for chunk in chunks]
     stored = home.memo.get(keys)
