@@ -10,13 +10,17 @@ from lifelog_app import commands
 from lifelog_core.errors import LifelogError
 
 
+def _typed(module: str) -> str:
+    return module.rstrip("_").replace("_", "-")
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(_typed(module.name) for module in pkgutil.iter_modules(commands.__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         for module in pkgutil.iter_modules(commands.__path__):
-            if module.name.rstrip("_") == cmd_name:
+            if _typed(module.name) == cmd_name:
                 command: click.Command = importlib.import_module(f"{commands.__name__}.{module.name}").command
                 return command
         return None

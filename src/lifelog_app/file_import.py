@@ -12,6 +12,7 @@ from lifelog_app.output import note
 from lifelog_core.errors import LifelogError
 from lifelog_ingest.importers import Options
 from lifelog_ingest.importing import Report, files_in, import_file
+from lifelog_ingest.keeping.export import MANIFEST, import_export
 from lifelog_resources.home import Home
 
 
@@ -19,6 +20,9 @@ def import_paths(home: Home, paths: Sequence[Path], options: Options) -> list[Re
     """A folder may hold files that are not for lifelog. They are named, and fail it only if it holds no other."""
     reports = []
     for path in paths:
+        if (path / MANIFEST).is_file():
+            reports.append(_told(path, import_export(home, path, options), options))
+            continue
         found = []
         for file in files_in(path, left_out=[home.root]):
             found.append(report := _import(home, file, options))
@@ -34,6 +38,10 @@ def import_paths(home: Home, paths: Sequence[Path], options: Options) -> list[Re
 def _import(home: Home, file: Path, options: Options) -> Report:
     with Console(stderr=True).status(Text(f"Reading {file.name}")) as status:
         report = import_file(home, file, options, lambda read: status.update(Text(f"Reading {file.name}: {read:,}")))
+    return _told(file, report, options)
+
+
+def _told(file: Path, report: Report, options: Options) -> Report:
     for problem in report.problems:
         note(f"Warning: {file}, {problem}")
     if report.read:

@@ -30,6 +30,9 @@ def sync(home: Home, *, yes: bool = False) -> list[Failure]:
     from lifelog_assets.daily import WHOLE
     from lifelog_assets.instance import open_instance
     from lifelog_assets.runs import live_runs
+    from lifelog_assets.upkeep.retention import prune, shrink_audio
+    from lifelog_ingest.forgetting.acts import enforce_never_keep
+    from lifelog_ingest.forgetting.sweep import finish_forgetting
 
     logging.getLogger("alembic").setLevel(logging.WARNING)
     for partition, asset, failure in home.stamps.failures():
@@ -37,10 +40,24 @@ def sync(home: Home, *, yes: bool = False) -> list[Failure]:
             home.stamps.invalidate([asset], [partition])
     with open_instance() as instance, _progress_shown():
         live_runs(instance)
-        _days(home, instance, yes)
-        _all_time(home, instance)
-    home.raw.sweep()
+        finish_forgetting(home)
+        if home.settings.broker_url:
+            _on_workers(home, instance, yes)
+        for _ in range(_MOST_ROUNDS):
+            _days(home, instance, yes)
+            _all_time(home, instance)
+            if not enforce_never_keep(home):
+                break
+        prune(home, instance)
+        shrink_audio(home)
     return [failure for _, _, failure in home.stamps.failures() if failure.id.startswith(f"{WHOLE}:")]
+
+
+def _on_workers(home: Home, instance: "dg.DagsterInstance", yes: bool) -> None:
+    from lifelog_assets.cluster import spread
+
+    confirm_backfill(home, pending_days(home), yes)
+    spread(home, instance, note)
 
 
 def _days(home: Home, instance: "dg.DagsterInstance", yes: bool) -> None:

@@ -1,7 +1,8 @@
-"""What the server says as it starts."""
+"""What the server says and does as it starts."""
 
 from lifelog_app.output import say
 from lifelog_resources.home import Home
+from lifelog_resources.ledger.erasing import FORGOTTEN
 
 CONSENT = (
     "Recording other people may need their consent, and in many places the law requires it. Ask first.\n"
@@ -20,3 +21,11 @@ def welcome(home: Home, host: str, port: int, ui_port: int | None = None) -> Non
     say(f"Inbox       {home.inbox}")
     if home.token and not home.settings.token:
         say(f"Token       in {home.root / 'token'}")
+
+
+def finish_unfinished(home: Home) -> None:
+    """A forgetting that was cut short is swept before anything is served."""
+    if home.ledger.decisions(FORGOTTEN):
+        from lifelog_ingest.forgetting.sweep import finish_forgetting
+
+        finish_forgetting(home)

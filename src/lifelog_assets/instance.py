@@ -1,12 +1,13 @@
-"""Dagster's storage, in the home folder. `dagster.yaml` names these classes, so every way of starting it agrees."""
+"""Dagster's storage, in the home folder or in Postgres. `dagster.yaml` names these classes."""
 
 import contextlib
 import functools
+import importlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import dagster as dg
 import sqlalchemy as sa
@@ -16,7 +17,7 @@ from dagster._core.storage.schedules import SqliteScheduleStorage
 from dagster._serdes import ConfigurableClass, ConfigurableClassData
 from filelock import FileLock
 
-from lifelog_core.settings import home_folder
+from lifelog_core.settings import home_folder, load_settings
 from lifelog_resources.files import write_text
 
 LOCATION = "lifelog_assets.definitions"
@@ -61,6 +62,9 @@ class _EventLog(ConsolidatedSqliteEventLogStorage):
 
 
 class _InHome(ConfigurableClass):
+    local: ClassVar[Callable[[str, ConfigurableClassData], Any]]
+    on_postgres: ClassVar[str]
+
     @classmethod
     def config_type(cls) -> dict[str, Any]:
         return {}
@@ -69,20 +73,18 @@ class _InHome(ConfigurableClass):
     def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Any) -> Any:
         # Two processes that make one database at once fail.
         with FileLock(dagster_home() / "storage.lock"):
+            if url := load_settings(home_folder() / "config.toml").database_url:
+                return getattr(importlib.import_module("dagster_postgres"), cls.on_postgres)(url, inst_data=inst_data)
             return cls.local(str(dagster_home() / "history"), inst_data)
-
-    @staticmethod
-    def local(folder: str, inst_data: ConfigurableClassData) -> Any:
-        raise NotImplementedError
 
 
 class Runs(_InHome, SqliteRunStorage):  # type: ignore[misc]
-    local = staticmethod(SqliteRunStorage.from_local)  # type: ignore[assignment]
+    local, on_postgres = SqliteRunStorage.from_local, "PostgresRunStorage"
 
 
-class Events(_InHome, _EventLog):
-    local = staticmethod(_EventLog)  # type: ignore[assignment]
+class Events(_InHome, _EventLog):  # type: ignore[misc]
+    local, on_postgres = _EventLog, "PostgresEventLogStorage"
 
 
 class Ticks(_InHome, SqliteScheduleStorage):  # type: ignore[misc]
-    local = staticmethod(SqliteScheduleStorage.from_local)  # type: ignore[assignment]
+    local, on_postgres = SqliteScheduleStorage.from_local, "PostgresScheduleStorage"

@@ -33,22 +33,24 @@ class Stretch:
         return {**dict(zip(RANGE_TAGS, (str(self.first), str(self.last)), strict=True)), PENDING_ONLY_TAG: "true"}
 
 
-def stretches(home: Home, pending: Iterable[PendingDay], held: Collection[str] = ()) -> list[Stretch]:
+def stretches(
+    home: Home, pending: Iterable[PendingDay], held: Collection[str] = (), most_days: int = _MOST_DAYS
+) -> list[Stretch]:
     """`held` assets are left out. A language model is slow, so its work comes after every day is searchable."""
     due = sorted((one for one in pending if not one.waiting), key=lambda one: one.day, reverse=True)
     if not home.settings.llm_model:
-        return _joined(home, due, held)
-    fresh = _joined(home, [one for one in due if "transcripts" in one.assets], {*held, *LANGUAGE_MODEL})
-    return fresh + _joined(home, [one for one in due if "transcripts" not in one.assets], held)
+        return _joined(home, due, held, most_days)
+    fresh = _joined(home, [one for one in due if "transcripts" in one.assets], {*held, *LANGUAGE_MODEL}, most_days)
+    return fresh + _joined(home, [one for one in due if "transcripts" not in one.assets], held, most_days)
 
 
-def _joined(home: Home, due: list[PendingDay], held: Collection[str]) -> list[Stretch]:
+def _joined(home: Home, due: list[PendingDay], held: Collection[str], most_days: int) -> list[Stretch]:
     planned: list[Stretch] = []
     for one in due:
         if not (assets := frozenset(one.assets).difference(held)):
             continue
         newer = planned[-1] if planned and planned[-1].last < home.today() else None
-        if newer and (newer.first - one.day).days <= _LONGEST_GAP and (newer.last - one.day).days < _MOST_DAYS:
+        if newer and (newer.first - one.day).days <= _LONGEST_GAP and (newer.last - one.day).days < most_days:
             planned[-1] = replace(newer, first=one.day, assets=newer.assets | assets)
         else:
             planned.append(Stretch(one.day, one.day, assets))

@@ -5,8 +5,6 @@ from collections.abc import Collection
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from filelock import Timeout
-
 from lifelog_core.days import monday_of
 from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.lineage import DAILY, LIFETIME_ASSETS, downstream_of
@@ -52,12 +50,9 @@ def reprocess(home: Home, assets: Collection[str], first: date, last: date) -> i
 
 def cut_days_again(home: Home) -> Home:
     """Move to the time zone that is now set. Every output was of other days, so all go; the memo keeps model work."""
-    try:
-        with home.lock("up").acquire(timeout=0), home.lock():
-            discard_index(home)
-            for folder in (home.derived, home.markdown):
-                shutil.rmtree(folder, ignore_errors=True)
-            home.ledger.cut_days(ZoneInfo(home.settings.timezone or home.zone.key))
-    except Timeout:
-        raise LifelogError("Stop `lifelog up` before the time zone is changed.") from None
+    with home.stopped("the time zone is changed"), home.lock():
+        discard_index(home)
+        for folder in (home.derived, home.markdown):
+            shutil.rmtree(folder, ignore_errors=True)
+        home.ledger.cut_days(ZoneInfo(home.settings.timezone or home.zone.key))
     return Home(home.root)

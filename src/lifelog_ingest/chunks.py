@@ -1,6 +1,7 @@
 """Audio on its way in: the raw file first, the ledger row second."""
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from lifelog_ingest.events import name_in
 from lifelog_ingest.payloads import cleaned
 from lifelog_resources.audio import UnreadableAudioError, probe
 from lifelog_resources.home import Home
+from lifelog_resources.ledger.erasing import CUT, covers, forgotten_in
+from lifelog_resources.recoding import keep_silenced
 
 
 def accept_chunk(
@@ -36,8 +39,18 @@ def accept_chunk(
         with contextlib.suppress(UnreadableAudioError):
             seconds = probe(staged).seconds
     chunk = Chunk(item_id(started_at, sha256), sha256, client_id, source, started_at, seconds, metadata)
-    with home.lock("raw"):  # So that the loser of a race for one `client_id` leaves no file behind.
-        if first := home.ledger.duplicate_of(sha256, client_id):
+    return keep_chunk(home, staged, chunk, sha256)
+
+
+def keep_chunk(home: Home, staged: Path, chunk: Chunk, first_sha256: str) -> tuple[str, bool]:
+    # Under the lock, the loser of a race for one `client_id` leaves no file, and no forgetting begins halfway.
+    with home.lock("raw"):
+        if first := home.ledger.duplicate_of(first_sha256, chunk.client_id):
             return first, False
-        home.raw.keep(staged, sha256)
-        return home.ledger.add_chunk(chunk)
+        if cuts := forgotten_in(home.ledger, chunk):
+            if covers(cuts, chunk):
+                return chunk.id, False
+            chunk = replace(chunk, sha256=keep_silenced(home.raw, staged, cuts), metadata=chunk.metadata | {CUT: cuts})
+        else:
+            home.raw.keep(staged, chunk.sha256)
+        return home.ledger.add_chunk(chunk, first_sha256)

@@ -11,6 +11,7 @@ from lifelog_ingest.importers.recordings import sidecar_of
 from lifelog_ingest.importing import Report, files_in, import_file
 from lifelog_resources.files import write_text
 from lifelog_resources.home import Home
+from lifelog_resources.ledger.erasing import CUT
 from lifelog_resources.set_aside import cause_file, failed_folder, free_name, set_aside_file
 
 QUIET_SECONDS = 5
@@ -63,14 +64,17 @@ def _take(home: Home, path: Path) -> Report:
     if report.failure or report.bad:
         cause = report.failure or f"{report.bad:,} parts could not be read, and the other {report.read:,} went in"
         kept = set_aside_file(home, path, "\n".join([cause, *report.problems]))
-    elif report.chunk_ids:
+    elif report.chunk_ids and all(
+        chunk and CUT not in chunk.metadata for chunk in map(home.ledger.chunk, report.chunk_ids)
+    ):
         kept = free_name(processed_folder(home), path.name)
         write_text(kept.with_name(kept.name + RECEIPT), f"{report}\n" + "".join(f"{one}\n" for one in report.chunk_ids))
         path.rename(kept)
     else:
-        # Text is kept only as its masked events, since the file itself may hold secrets.
+        # Text is kept only as its masked events, since the file itself may hold secrets. Nor is forgotten sound kept.
         write_text(free_name(processed_folder(home), path.name + RECEIPT), f"{report}\n")
-        path.unlink()
+        for taken in filter(None, (path, sidecar)):
+            taken.unlink()
         return report
     if sidecar:
         sidecar.rename(kept.with_name(kept.name + ".json"))

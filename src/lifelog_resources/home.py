@@ -1,16 +1,16 @@
 """The home folder: all of the owner's data, and the stores in it."""
 
+import contextlib
 import secrets
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from zoneinfo import ZoneInfo
 
-import sqlalchemy as sa
 import tzlocal
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from lifelog_core.days import now, today
 from lifelog_core.errors import LifelogError
@@ -29,20 +29,27 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+FORMAT = 1
+"""Of the folder's layout. The ledger has a version of its own."""
+LEDGER = "ledger.sqlite"
+MIGRATED = "ledger-is-in-postgres"
+
 
 class Home:
     def __init__(self, root: Path | None = None, *, zone_may_differ: bool = False) -> None:
         self.root = root or home_folder()
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._check_format()
         self.config = self.root / "config.toml"
         self.inbox = self.root / "inbox"
         self.derived = self.root / "derived"
         self.markdown = self.root / "markdown"
         self.settings = load_settings(self.config)
-        self.ledger = Ledger(sa.URL.create("sqlite", database=str(self.root / "ledger.sqlite")), self._lock("ledger"))
+        self.ledger = self._open_ledger()
         self.raw = RawFiles(self.root / "raw")
-        self.memo = Memo(self.root / "memo.sqlite")
-        self.stamps = Stamps(self.derived / "stamps.sqlite")
+        one_machine = not self.settings.broker_url
+        self.memo = Memo(self.root / "memo.sqlite", one_machine)
+        self.stamps = Stamps(self.derived / "stamps.sqlite", one_machine)
         self.zone = ZoneInfo(self.ledger.timezone() or self._first_start())
         self._shared: dict[object, Any] = {}
         if self.settings.timezone not in (None, self.zone.key) and not zone_may_differ:
@@ -50,6 +57,26 @@ class Home:
                 f"Days are cut in {self.zone.key}, but the time zone is now set to {self.settings.timezone}. "
                 "Set it back, or run `lifelog reprocess --all` to cut them again."
             )
+
+    def _check_format(self) -> None:
+        if not (path := self.root / "format").exists():
+            with replacing(path, durable=True) as draft:
+                draft.write_text(f"{FORMAT}\n")
+        written = path.read_text(errors="replace").strip()
+        if not written.isdecimal() or int(written) > FORMAT:
+            raise LifelogError(
+                f"{self.root} has format {written[:20]}, and this lifelog reads up to {FORMAT}. Upgrade it."
+            )
+
+    def _open_ledger(self) -> Ledger:
+        local = self.root / LEDGER
+        if self.settings.database_url and local.exists():
+            raise LifelogError(
+                "`database_url` is set, but the ledger is still here. Unset it and run `lifelog migrate`."
+            )
+        if not self.settings.database_url and not local.exists() and (self.root / MIGRATED).exists():
+            raise LifelogError("The ledger was moved to Postgres, but `database_url` is not set.")
+        return Ledger(self.settings.database_url or local, self._lock("ledger"))
 
     def _first_start(self) -> str:
         self.root.chmod(0o700)
@@ -85,6 +112,16 @@ class Home:
     def lock(self, name: str = "derived") -> FileLock:
         """A lock across processes and threads. Every write to a derived store holds `derived`; no reader does."""
         return FileLock(self._lock(name))
+
+    @contextlib.contextmanager
+    def stopped(self, before: str) -> Iterator[None]:
+        """For work that `lifelog up` must not run beside."""
+        try:
+            held = self.lock("up").acquire(timeout=0)
+        except Timeout:
+            raise LifelogError(f"Stop `lifelog up` before {before}.") from None
+        with held:
+            yield
 
     def shared(self, kind: Callable[["Home"], T]) -> T:
         """This home's one `kind(home)`, so that a model or an open store is loaded once."""

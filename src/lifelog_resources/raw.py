@@ -8,9 +8,9 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
-from lifelog_resources.files import flush
+from lifelog_resources.files import flush, replacing
 
-_ABANDONED_AFTER_SECONDS = 24 * 3600
+STAND_IN = ".stand-in"
 
 
 def sha256_of(path: Path) -> str:
@@ -23,8 +23,33 @@ class RawFiles:
         self.folder = folder
         self._incoming = folder / "incoming"
 
+    def _named(self, name: str) -> Path:
+        return self.folder / name[:2] / name
+
     def path(self, sha256: str) -> Path:
-        return self.folder / sha256[:2] / sha256
+        """The file, or the smaller one that retention has put in its place."""
+        return self._named(self.stand_in(sha256) or sha256)
+
+    def stand_in(self, sha256: str) -> str | None:
+        try:
+            return self._named(sha256 + STAND_IN).read_text(errors="replace").strip()
+        except FileNotFoundError:
+            return None
+
+    def replace(self, sha256: str, stand_in: str) -> None:
+        """The old hash stays the sound's name, so the memo's work on it still holds."""
+        with replacing(self._named(sha256 + STAND_IN), durable=True) as draft:
+            draft.write_text(stand_in)
+        if stand_in != sha256:
+            self._named(sha256).unlink(missing_ok=True)
+
+    def remove(self, sha256: str) -> None:
+        for path in (self.path(sha256), self._named(sha256), self._named(sha256 + STAND_IN)):
+            path.unlink(missing_ok=True)
+
+    def files(self) -> list[Path]:
+        """Each is named by its hash, or is a note that names a stand-in."""
+        return sorted(self.folder.glob("??/[0-9a-f]*"))
 
     @contextlib.contextmanager
     def staging(self) -> Iterator[Path]:
@@ -38,7 +63,7 @@ class RawFiles:
 
     def keep(self, staged: Path, sha256: str) -> None:
         """Move a staged file into the store. It is on the disk when this returns."""
-        final = self.path(sha256)
+        final = self._named(sha256)
         final.parent.mkdir(exist_ok=True)
         flush(staged)
         staged.replace(final)
@@ -52,9 +77,9 @@ class RawFiles:
             self.keep(staged, sha256)
         return sha256
 
-    def sweep(self) -> None:
+    def sweep(self, idle_seconds: float = 24 * 3600) -> None:
         """Remove uploads that a killed process left half written."""
         for staged in self._incoming.glob("*"):
             with contextlib.suppress(FileNotFoundError):
-                if staged.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
+                if staged.stat().st_mtime < time.time() - idle_seconds:
                     staged.unlink()

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,19 +38,20 @@ class Stamp(NamedTuple):
 
 
 class Stamps:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, one_machine: bool = True) -> None:
         self.path = path
+        self._opened = partial(opened, path, _SCHEMA, one_machine)
 
     def version(self) -> int:
         """A number that changes with every write, for readers that cache what they derive."""
-        with opened(self.path, _SCHEMA) as db:
+        with self._opened() as db:
             return int(db.execute("SELECT number FROM version").fetchone()[0])
 
     def between(self, first: str, last: str) -> dict[str, dict[str, Stamp]]:
         """By partition, then by asset."""
         found: dict[str, dict[str, Stamp]] = {}
         columns = ", ".join(Stamp._fields)
-        with opened(self.path, _SCHEMA) as db:
+        with self._opened() as db:
             query = f"SELECT partition, asset, {columns} FROM stamps WHERE partition BETWEEN ? AND ?"
             for row in db.execute(query, (first, last)):
                 found.setdefault(row[0], {})[row[1]] = Stamp._make(row[2:])
@@ -60,29 +62,36 @@ class Stamps:
 
     def digests(self, asset: str) -> dict[str, str]:
         """The digest of each of an asset's outputs, by partition, oldest first."""
-        with opened(self.path, _SCHEMA) as db:
+        with self._opened() as db:
             return dict(db.execute("SELECT partition, digest FROM stamps WHERE asset = ? ORDER BY 1", (asset,)))
 
     def last_made(self, asset: str) -> float:
-        with opened(self.path, _SCHEMA) as db:
+        with self._opened() as db:
             return float(db.execute("SELECT max(made_at) FROM stamps WHERE asset = ?", (asset,)).fetchone()[0] or 0)
 
     def put(self, asset: str, partition: str, stamp: Stamp, failures: Iterable[Failure] = ()) -> None:
         listed = [astuple(failure) for failure in failures]
-        with opened(self.path, _SCHEMA) as db:
+        with self._opened() as db:
             row = (partition, asset, *stamp, json.dumps(listed) if listed else None)
             db.execute("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
             db.execute("UPDATE version SET number = number + 1")
 
     def invalidate(self, assets: Collection[str], partitions: Iterable[object]) -> None:
         """Make these outputs pending. Readers keep the old ones until they are made again."""
-        with opened(self.path, _SCHEMA) as db:
+        with self._opened() as db:
             rows = [(time.time(), str(partition), asset) for partition in partitions for asset in assets]
             db.executemany("UPDATE stamps SET inputs = '', made_at = ? WHERE partition = ? AND asset = ?", rows)
             db.execute("UPDATE version SET number = number + 1")
 
+    def discard(self, assets: Collection[str], partitions: Iterable[object], position: int) -> None:
+        """Make these outputs pending, and have any write that was made from before `position` dropped."""
+        with self._opened() as db:
+            rows = [(str(partition), asset, position, time.time()) for partition in partitions for asset in assets]
+            db.executemany("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, '', '', 0, 0, ?, NULL)", rows)
+            db.execute("UPDATE version SET number = number + 1")
+
     def failures(self) -> list[tuple[str, str, Failure]]:
         """Each failure with its partition and asset."""
-        with opened(self.path, _SCHEMA) as db:
+        with self._opened() as db:
             found = db.execute("SELECT partition, asset, failures FROM stamps WHERE failures IS NOT NULL").fetchall()
         return [(partition, asset, Failure(*one)) for partition, asset, listed in found for one in json.loads(listed)]

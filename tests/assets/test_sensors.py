@@ -10,6 +10,7 @@ from lifelog_assets.plan import RANGE_TAGS
 from lifelog_assets.runs import live_runs
 from lifelog_core.days import now
 from lifelog_ingest import inbox
+from lifelog_resources.run_locks import run_lock
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_inbox_file_starts_a_run_that_takes_it_in(home, instance, monkeypatch):
 
 def test_killed_run_is_failed_and_a_live_one_is_left(home, instance):
     killed, live = (instance.add_run(dg.DagsterRun("days", status=dg.DagsterRunStatus.STARTED)) for _ in range(2))
-    with home.lock(f"runs/{live.run_id}"):
+    with run_lock(home, live.run_id):
         assert [run.run_id for run in live_runs(instance, grace=False)] == [live.run_id]
     assert instance.get_run_by_id(killed.run_id).is_failure
 

@@ -13,12 +13,14 @@ from lifelog_resources.ledger.schema import metadata
 
 def test_migrations_give_the_schema_that_the_code_uses(home):
     with home.ledger.engine.connect() as db:
-        assert compare_metadata(MigrationContext.configure(db), metadata) == []
+        assert (
+            compare_metadata(MigrationContext.configure(db, opts={"version_table": "ledger_version"}), metadata) == []
+        )
 
 
 def test_newer_format_is_refused(home):
     with home.ledger.engine.begin() as db:
-        db.execute(sa.text("UPDATE alembic_version SET version_num = '999'"))
+        db.execute(sa.text("UPDATE ledger_version SET version_num = '999'"))
     with pytest.raises(LifelogError, match="Upgrade"):
         Home()
 

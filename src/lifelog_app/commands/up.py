@@ -16,7 +16,7 @@ def command(port: int, host: str, ui_port: int) -> None:
     from lifelog_app.server import create_app
     from lifelog_app.server_socket import listen, serve
     from lifelog_app.supervisor import dagster_running, free_port
-    from lifelog_app.welcome import welcome
+    from lifelog_app.welcome import finish_unfinished, welcome
     from lifelog_core.errors import LifelogError
     from lifelog_resources.home import Home
 
@@ -34,6 +34,7 @@ def command(port: int, host: str, ui_port: int) -> None:
         raise LifelogError(f"`lifelog up` is already running on {home.root}") from None
     with running, listen(host, port) as listener:
         ui_port = free_port(ui_port)
+        finish_unfinished(home)
         app = create_app(home)
         app.state.dagster_ui = f"http://127.0.0.1:{ui_port}"
         welcome(home, host, port, ui_port)

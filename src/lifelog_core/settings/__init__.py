@@ -12,12 +12,13 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.settings.general import GeneralSettings
+from lifelog_core.settings.keeping import KeepingSettings
 from lifelog_core.settings.llm import LlmSettings
 from lifelog_core.settings.recall import RecallSettings
 from lifelog_core.settings.speech import SpeechSettings
 
 
-class Settings(GeneralSettings, SpeechSettings, RecallSettings, LlmSettings, BaseSettings):
+class Settings(GeneralSettings, SpeechSettings, RecallSettings, LlmSettings, KeepingSettings, BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="LIFELOG_", env_ignore_empty=True, enable_decoding=False, str_strip_whitespace=True
     )

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from lifelog_core.days import bounds, to_micros
 from lifelog_core.records import OWNER_SOURCE, Chunk, Event
 from lifelog_core.routing import Lane, Route, route
-from lifelog_resources.ledger import marking, rows
+from lifelog_resources.ledger import marking, rows, tombstoning
 from lifelog_resources.ledger.connection import connect
 from lifelog_resources.ledger.schema import chunks, events, head, marks, visits
 
@@ -23,8 +23,8 @@ _STORED = sa.select(events.c.uid, events.c.provisional).where(events.c.uid.in_(s
 
 
 class Ledger:
-    def __init__(self, url: sa.URL | str, lock: Path) -> None:
-        self.engine = connect(url, lock)
+    def __init__(self, place: Path | str, lock: Path) -> None:
+        self.engine = connect(place, lock)
         self._writer = threading.Lock()  # Threads queue here, where SQLite would have them poll.
 
     @contextlib.contextmanager
@@ -34,12 +34,12 @@ class Ledger:
             position, zone = db.execute(_LOCK_HEAD).one()
             yield db, position, ZoneInfo(zone or "UTC")
 
-    def add_chunk(self, chunk: Chunk) -> tuple[str, bool]:
+    def add_chunk(self, chunk: Chunk, first_sha256: str | None = None) -> tuple[str, bool]:
         """The chunk's id, and whether it is new. The same bytes or `client_id` again give the first id."""
         with self.writing() as (db, position, zone):
-            if first := self._duplicate(db, chunk.sha256, chunk.client_id):
+            if first := self._duplicate(db, first_sha256 or chunk.sha256, chunk.client_id):
                 return first, False
-            db.execute(chunks.insert(), rows.chunk_row(chunk, position + 1))
+            db.execute(chunks.insert(), rows.chunk_row(chunk, position + 1, first_sha256))
             marking.mark_chunks(db, zone, [(position + 1, chunk)])
             db.execute(head.update().values(position=position + 1))
         return chunk.id, True
@@ -49,8 +49,8 @@ class Ledger:
         return sum(self._add_events(batch[at : at + _BATCH]) for at in range(0, len(batch), _BATCH))
 
     def _add_events(self, batch: Sequence[Event]) -> int:
-        routed = [(event, route(event)) for event in batch]
         with self.writing() as (db, position, zone):
+            routed = tombstoning.not_forgotten(db, [(event, route(event)) for event in batch])
             stored = db.execute(_STORED, {"uids": [event.uid for event in batch]})
             provisional = {row.uid: row.provisional for row in stored}
             fresh: dict[str, tuple[Event, Route]] = {}
@@ -112,7 +112,8 @@ class Ledger:
         same = chunks.c.first_sha256 == sha256
         if client_id:
             same |= chunks.c.client_id == client_id
-        return db.execute(sa.select(chunks.c.id).where(same).order_by(chunks.c.position)).scalar()
+        stored = db.execute(sa.select(chunks.c.id).where(same).order_by(chunks.c.position)).scalar()
+        return stored or tombstoning.forgotten_chunk(db, sha256, client_id)
 
     def chunk(self, chunk_id: str) -> Chunk | None:
         return next(iter(self._chunks(chunks.c.id == chunk_id)), None)

@@ -11,16 +11,24 @@ from lifelog_core.errors import LifelogError
 REVISION = 1
 
 
-def connect(url: sa.URL | str, lock: Path) -> sa.Engine:
-    engine = sa.create_engine(url, hide_parameters=True, max_overflow=64)
-    if engine.dialect.name == "sqlite":
+def connect(place: Path | str, lock: Path) -> sa.Engine:
+    """`place` is a SQLite file, or the URL of a Postgres database."""
+    if isinstance(place, Path):
+        engine = sa.create_engine(sa.URL.create("sqlite", database=str(place)), hide_parameters=True, max_overflow=64)
         sa.event.listen(engine, "connect", _configure_sqlite)
-    with FileLock(lock), engine.begin() as db:
-        found = _revision(db)
-        if found > REVISION:
-            raise LifelogError(f"This ledger has format {found}, and this lifelog reads up to {REVISION}. Upgrade it.")
-        if found < REVISION:
-            _migrate(db)
+    else:
+        try:
+            engine = sa.create_engine(place, hide_parameters=True, max_overflow=16, pool_pre_ping=True)
+        except ImportError:
+            raise LifelogError("Postgres needs the `cluster` extra: start with `uv run --extra cluster`") from None
+    try:
+        with FileLock(lock), engine.begin() as db:
+            if (found := _revision(db)) < REVISION:
+                _migrate(db)
+    except sa.exc.DBAPIError as error:
+        raise LifelogError(f"The ledger at {engine.url} cannot be opened: {str(error.orig).strip()}") from None
+    if found > REVISION:
+        raise LifelogError(f"This ledger has format {found}, and this lifelog reads up to {REVISION}. Upgrade it.")
     return engine
 
 
@@ -33,9 +41,9 @@ def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 
 def _revision(db: sa.Connection) -> int:
-    if not sa.inspect(db).has_table("alembic_version"):
+    if not sa.inspect(db).has_table("ledger_version"):
         return 0
-    return int(db.scalar(sa.text("SELECT version_num FROM alembic_version")) or 0)
+    return int(db.scalar(sa.text("SELECT version_num FROM ledger_version")) or 0)
 
 
 def _migrate(db: sa.Connection) -> None:

@@ -11,25 +11,25 @@ from lifelog_core.days import from_micros, to_micros
 from lifelog_core.records import Chunk, Event
 from lifelog_core.routing import Route
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def _offset(moment: datetime) -> int:
     return int((moment.utcoffset() or timedelta()).total_seconds())
 
 
-def chunk_row(chunk: Chunk, position: int) -> dict[str, Any]:
+def chunk_row(chunk: Chunk, position: int, first_sha256: str | None) -> dict[str, Any]:
     return {
         "position": position,
         "id": chunk.id,
-        "first_sha256": chunk.sha256,
+        "first_sha256": first_sha256 or chunk.sha256,
         "sha256": chunk.sha256,
         "client_id": chunk.client_id,
         "source": chunk.source,
         "started_at": to_micros(chunk.started_at),
         "ended_at": to_micros(chunk.ended_at),
         "utc_offset": _offset(chunk.started_at),
-        "metadata": _encode(chunk.metadata),
+        "metadata": encode(chunk.metadata),
     }
 
 
@@ -47,7 +47,7 @@ def event_row(event: Event, route: Route, position: int) -> dict[str, Any]:
         "type": event.type,
         "ts": to_micros(event.ts),
         "utc_offset": _offset(event.ts),
-        "payload": _encode(event.payload),
+        "payload": encode(event.payload),
         "provisional": route.provisional,
         "about": route.about,
     }

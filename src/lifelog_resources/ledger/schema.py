@@ -6,6 +6,7 @@ metadata = sa.MetaData()
 
 # On SQLite only an INTEGER key is the row id, which spares the table a second index.
 POSITION = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+_HAS_ABOUT = sa.text("about IS NOT NULL")
 
 head = sa.Table(
     "head",
@@ -13,6 +14,7 @@ head = sa.Table(
     sa.Column("position", sa.BigInteger, nullable=False),
     sa.Column("events", sa.BigInteger, nullable=False),
     sa.Column("timezone", sa.Text),
+    sa.Column("home_id", sa.Text, nullable=False),
     comment="One row. Every writer locks it first, so positions commit in order.",
 )
 
@@ -43,7 +45,7 @@ events = sa.Table(
     sa.Column("payload", sa.Text, nullable=False),
     sa.Column("provisional", sa.Boolean, nullable=False),
     sa.Column("about", sa.Text),
-    sa.Index("ix_events_about", "about", sqlite_where=sa.text("about IS NOT NULL")),
+    sa.Index("ix_events_about", "about", sqlite_where=_HAS_ABOUT, postgresql_where=_HAS_ABOUT),
     sa.Index("ix_events_kind", "source", "type", "position"),
 )
 
@@ -62,4 +64,21 @@ marks = sa.Table(
     sa.Column("lane", sa.Text, primary_key=True),
     sa.Column("position", sa.BigInteger, nullable=False),
     comment="The newest position that touches each day, in each lane.",
+)
+
+tombstones = sa.Table(
+    "tombstones",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("item", sa.Text, nullable=False),
+    comment="A digest of each forgotten uid, client id and first hash, so that it cannot come back.",
+)
+
+forgotten_spans = sa.Table(
+    "forgotten_spans",
+    metadata,
+    sa.Column("started_at", sa.BigInteger, primary_key=True),
+    sa.Column("ended_at", sa.BigInteger, primary_key=True),
+    sa.Column("sound_only", sa.Boolean, primary_key=True),
+    comment="Times of which nothing is kept, even if it arrives later.",
 )

@@ -2,5 +2,6 @@
 
 from alembic import context
 
-context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+# On Postgres the default table name is Dagster's.
+context.configure(context.config.attributes["connection"], transactional_ddl=True, version_table="ledger_version")
 context.run_migrations()

@@ -1,5 +1,7 @@
 """The first ledger."""
 
+import uuid
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -14,8 +16,9 @@ def upgrade() -> None:
         sa.Column("position", sa.BigInteger, nullable=False),
         sa.Column("events", sa.BigInteger, nullable=False),
         sa.Column("timezone", sa.Text),
+        sa.Column("home_id", sa.Text, nullable=False),
     )
-    op.bulk_insert(head, [{"position": 0, "events": 0}])
+    op.bulk_insert(head, [{"position": 0, "events": 0, "home_id": uuid.uuid4().hex}])
     op.create_table(
         "chunks",
         sa.Column("position", position, primary_key=True, autoincrement=False),
@@ -41,7 +44,8 @@ def upgrade() -> None:
         sa.Column("provisional", sa.Boolean, nullable=False),
         sa.Column("about", sa.Text),
     )
-    op.create_index("ix_events_about", "events", ["about"], sqlite_where=sa.text("about IS NOT NULL"))
+    has_about = sa.text("about IS NOT NULL")
+    op.create_index("ix_events_about", "events", ["about"], sqlite_where=has_about, postgresql_where=has_about)
     op.create_index("ix_events_kind", "events", ["source", "type", "position"])
     op.create_table(
         "visits",
@@ -53,4 +57,13 @@ def upgrade() -> None:
         sa.Column("day", sa.Date, primary_key=True),
         sa.Column("lane", sa.Text, primary_key=True),
         sa.Column("position", sa.BigInteger, nullable=False),
+    )
+    op.create_table(
+        "tombstones", sa.Column("digest", sa.Text, primary_key=True), sa.Column("item", sa.Text, nullable=False)
+    )
+    op.create_table(
+        "forgotten_spans",
+        sa.Column("started_at", sa.BigInteger, primary_key=True),
+        sa.Column("ended_at", sa.BigInteger, primary_key=True),
+        sa.Column("sound_only", sa.Boolean, primary_key=True),
     )

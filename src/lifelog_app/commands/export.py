@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import click
+
+from lifelog_app.output import note
+
+
+@click.command("export")
+@click.argument("folder", metavar="DEST", type=click.Path(file_okay=False, path_type=Path))
+def command(folder: Path) -> None:
+    """Write everything as Markdown, JSON Lines and audio. `lifelog import DEST` reads it back."""
+    from lifelog_ingest.keeping.export import export
+    from lifelog_resources.home import Home
+    from lifelog_resources.pending import pending_days
+
+    home = Home()
+    note(f"Exported to {export(home, folder)}")
+    if pending := pending_days(home):
+        note(f"{len(pending)} days are pending, so their Markdown is missing or old. Their events and audio are there.")

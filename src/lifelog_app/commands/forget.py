@@ -1,0 +1,42 @@
+from typing import Any
+
+import click
+
+from lifelog_app.output import note, say
+
+
+@click.command("forget")
+@click.option("--episode", metavar="ID", help="This episode.")
+@click.option("--person", metavar="NAME", help="Their messages and threads, and the conversations they spoke in.")
+@click.option("--mentions", is_flag=True, help="With --person: also every turn and event that names them.")
+@click.option("--since", metavar="TIME", help="With --until: all of that span. A date is a whole day.")
+@click.option("--until", metavar="TIME")
+@click.option("--last", metavar="LENGTH", help="The span that has just passed, such as 15m.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+def command(yes: bool, **what: Any) -> None:
+    """Erase an episode, a person or a span of time from every store, for good."""
+    import contextlib
+
+    from lifelog_app.forgetting import LATER, carry_out, choose
+    from lifelog_app.syncing import sync, sync_or_fail
+    from lifelog_core.errors import LifelogError
+    from lifelog_resources.home import Home
+    from lifelog_resources.pending import pending_days
+
+    home = Home()
+    if what["person"] and pending_days(home):  # Only a transcript tells who spoke.
+        with contextlib.suppress(LifelogError):
+            sync(home)
+    erasure = choose(home, **what)
+    say(erasure.preview().text)
+    try:
+        agreed = yes or click.confirm("Erase it for good?", err=True)
+    except click.Abort:
+        agreed = False
+    if not agreed:
+        raise LifelogError("Nothing was erased. --yes erases without asking.")
+    say("Erased." if carry_out(erasure, patience=120) else f"Erased. {LATER}")
+    try:
+        sync_or_fail(home)
+    except LifelogError as error:
+        note(f"The rest of those days is not made again yet. {error}")

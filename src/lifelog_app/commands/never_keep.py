@@ -1,0 +1,24 @@
+import click
+
+from lifelog_app.output import say
+
+
+@click.command("never-keep")
+@click.option("--voice", metavar="NAME", help="A named voice.")
+@click.option("--place", metavar="NAME", help="A place, as `lifelog places` shows it.")
+@click.option("--remove", is_flag=True, help="Take it off the list.")
+def command(voice: str | None, place: str | None, remove: bool) -> None:
+    """List, or change, the voices and places whose conversations are erased as they come."""
+    from lifelog_ingest.forgetting.acts import list_never_keep
+    from lifelog_resources.home import Home
+    from lifelog_resources.names import Names
+    from lifelog_resources.never_keep import NeverKeep
+
+    home = Home()
+    for kind, name in (("voice", voice), ("place", place)):
+        if name:
+            list_never_keep(home, kind, name, remove)
+    listed = [
+        f"{kind}: {Names(home).voice_name(key) if kind == 'voice' else key}" for kind, key in NeverKeep(home).since
+    ]
+    say("\n".join(listed) or "The list is empty.")

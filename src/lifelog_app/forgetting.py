@@ -1,0 +1,30 @@
+"""Forgetting as the command and the web app do it: erase, wait for earlier runs, and make the rest again."""
+
+import time
+from typing import Any
+
+from lifelog_ingest.forgetting.acts import chosen, forget
+from lifelog_ingest.forgetting.erasure import Erasure
+from lifelog_ingest.forgetting.sweep import earlier_runs, finish_forgetting
+from lifelog_resources.home import Home
+from lifelog_resources.pending import pending_days
+
+LATER = "A run that began earlier is still going. What it writes is erased when it ends."
+
+
+def choose(home: Home, **what: Any) -> Erasure:
+    erasure = chosen(home, **what)
+    if what.get("person") and (behind := [one for one in pending_days(home) if "transcripts" in one.assets]):
+        erasure.notes.append(
+            f"{len(behind)} days are pending, and their recordings were not searched: do this again later."
+        )
+    return erasure
+
+
+def carry_out(erasure: Erasure, patience: float) -> bool:
+    if forget(erasure):
+        return True
+    deadline = time.monotonic() + patience
+    while earlier_runs(erasure.home) and time.monotonic() < deadline:
+        time.sleep(0.5)
+    return not earlier_runs(erasure.home) and finish_forgetting(erasure.home)

@@ -1,0 +1,30 @@
+"""Forgetting, for the web app."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from lifelog_app.forgetting import LATER, carry_out, choose
+from lifelog_app.request_home import ServedHome
+from lifelog_ingest.forgetting.erasure import Preview
+
+router = APIRouter(prefix="/api", tags=["forget"])
+
+
+class Forgetting(BaseModel):
+    episode: str | None = None
+    person: str | None = Field(None, max_length=200)
+    mentions: bool = False
+    since: str | None = None
+    until: str | None = None
+    last: str | None = None
+    confirm: bool = Field(False, description="Without it, nothing is erased and the reply says what would be.")
+
+
+@router.post("/forget")
+def post_forget(home: ServedHome, body: Forgetting) -> Preview:
+    """Erase an episode, a person or a span of time. The rest of its days is pending until they are made again."""
+    erasure = choose(home, **body.model_dump(exclude={"confirm"}))
+    preview = erasure.preview()
+    if body.confirm and not carry_out(erasure, patience=20):
+        preview.notes.append(LATER)
+    return preview

@@ -1,0 +1,1 @@
+"""Work that keeps the home in order: forgetting, retention, pruning and the daily backup."""

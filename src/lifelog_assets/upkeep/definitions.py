@@ -1,0 +1,86 @@
+"""The jobs that keep the home in order, and their sensor."""
+
+import json
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+
+import dagster as dg
+
+from lifelog_assets.owner import current_home
+from lifelog_assets.runs import NO_WRITER_TAG, live_runs
+from lifelog_assets.speech.waiting import models_must_wait
+from lifelog_assets.upkeep.retention import prune, shrink_audio
+from lifelog_core.days import now
+from lifelog_ingest.forgetting.acts import enforce_never_keep
+from lifelog_ingest.forgetting.sweep import earlier_runs, finish_forgetting, unfinished
+from lifelog_ingest.keeping.backup import back_up, last_backup
+from lifelog_resources.home import Home
+from lifelog_resources.never_keep import NeverKeep
+
+_SETTLING_SECONDS = 600
+
+
+@dg.op(required_resource_keys={"home"})
+def erase(context: dg.OpExecutionContext) -> None:
+    finish_forgetting(context.resources.home)
+    context.log.info(f"{enforce_never_keep(context.resources.home)} episodes were on the never-keep list")
+
+
+@dg.op(required_resource_keys={"home"})
+def tidy(context: dg.OpExecutionContext) -> None:
+    prune(context.resources.home, context.instance)
+    if not models_must_wait(context.resources.home):
+        context.log.info(f"Shrinking old audio saved {shrink_audio(context.resources.home):,} bytes")
+
+
+@dg.op(required_resource_keys={"home"})
+def copy_away(context: dg.OpExecutionContext) -> None:
+    home: Home = context.resources.home
+    context.log.info(str(back_up(home, Path(home.settings.backup_to or ""))))
+
+
+def _job(name: str, op: dg.OpDefinition, description: str) -> dg.JobDefinition:
+    @dg.job(name=name, description=description, executor_def=dg.in_process_executor, tags={NO_WRITER_TAG: "true"})
+    def job() -> None:
+        op()
+
+    return job
+
+
+JOBS = [
+    _job("forgetting", erase, "Finishes a forgetting that was cut short, and applies the never-keep list."),
+    _job("retention", tidy, "Shrinks old audio, and prunes the inbox and the run history."),
+    _job("backup", copy_away, "Backs up to the folder in `backup_to`."),
+]
+
+
+def _due(home: Home, ran_at: dict[str, float], listed_changed: bool) -> Iterator[str]:
+    def rested(job: str, seconds: float) -> bool:
+        return abs(time.time() - ran_at.get(job, 0)) >= seconds
+
+    if (unfinished(home) and not earlier_runs(home)) or (listed_changed and any(NeverKeep(home).episodes())):
+        yield "forgetting"
+    if rested("retention", 86400) and rested("first tick", _SETTLING_SECONDS):
+        yield "retention"
+    last = last_backup(home)
+    if home.settings.backup_to and (not last or now() - last[0] > timedelta(1)) and rested("backup", 3600):
+        yield "backup"
+
+
+@dg.sensor(jobs=JOBS, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
+def upkeep_sensor(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
+    """Starts forgetting when some is due, and retention and the backup once a day. A laptop may sleep through a schedule."""
+    home = current_home()
+    cursor = {"first tick": time.time()} | json.loads(context.cursor or "{}")
+    made_at = max(home.stamps.last_made(asset) for asset in ("voices", "episodes"))
+    due = list(_due(home, cursor, made_at != cursor.get("looked at")))
+    running = {run.job_name for run in live_runs(context.instance)} if due else set()
+    for job in set(due) - running:
+        cursor[job] = time.time()
+        yield dg.RunRequest(job_name=job)
+    context.update_cursor(json.dumps(cursor | {"looked at": 0 if "forgetting" in due else made_at}))
+
+
+defs = dg.Definitions(jobs=JOBS, sensors=[upkeep_sensor])

@@ -1,0 +1,188 @@
+"""What goes with an episode, a person or a span of time."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+
+from lifelog_core.days import DAY, day_of, each_day, now, parse_day, parse_time, start_of
+from lifelog_core.errors import LifelogError, NotFoundError
+from lifelog_core.facts import node_id, parts_of
+from lifelog_core.ids import point_of
+from lifelog_core.outlines import by_episode
+from lifelog_core.person_names import name_key
+from lifelog_core.records import OWNER, OWNER_SOURCE, Episode, Event, Turn
+from lifelog_core.routing import Lane, route
+from lifelog_ingest.forgetting.erasure import SPOKEN, Erasure
+from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS
+from lifelog_resources.home import Home
+from lifelog_resources.ledger.erasing import Span, events_between, events_holding
+from lifelog_resources.links import LINKED, ME, SPLIT
+from lifelog_resources.never_keep import NeverKeep
+from lifelog_resources.people import People, Person
+from lifelog_resources.voices import decisions as voice_decisions
+
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_BESIDE_A_TURN = timedelta(seconds=0.3)
+
+
+def _thread(event: Event) -> tuple[str, str]:
+    return event.source, event.text("thread_id") or event.text("thread") or event.text("sender")
+
+
+def add_episode(erasure: Erasure, episode: Episode) -> None:
+    if episode.kind in SPOKEN:
+        erasure.add_spoken(episode)
+        return
+    home, items = erasure.home, set(episode.items)
+    days = {day_of(point_of(item)[1], home.zone) for item in items}
+    around = [event for day in days for event in home.ledger.events_of(day, home.zone)]
+    own = [event for event in around if event.id in items]
+    # A message with no text, or one that was recalled, has no turn.
+    threads = {_thread(event) for event in own if event.type == "message" and episode.kind == "chat"}
+    erasure.add_events([*own, *(one for one in around if one.type == "message" and _thread(one) in threads)])
+
+
+def of_episode(home: Home, episode_id: str) -> Erasure:
+    item, moment = point_of(episode_id)
+    day = day_of(moment, home.zone)
+    held = [
+        one
+        for near in each_day(day - 3 * DAY, day + DAY)
+        for one in home.days.read(EPISODES, near)
+        if item in one.items
+    ]
+    if not held:
+        raise NotFoundError(f"There is no episode {episode_id.strip()}")
+    erasure = Erasure(home)
+    add_episode(erasure, min(held, key=lambda one: max(one.started_at - moment, moment - one.ended_at)))
+    return erasure.complete()
+
+
+def of_span(home: Home, since: str | None, until: str | None, last: str | None = None) -> Erasure:
+    start, end = _recent(last) if last else (_moment(home, since, 0), _moment(home, until, 1))
+    if start >= end:
+        raise LifelogError("The span ends before it begins")
+    erasure = Erasure(home, spans={Span(start, end, sound_only=False)})
+    erasure.add_events(
+        event
+        for event in events_between(home.ledger, start, end)
+        if event.source != OWNER_SOURCE or (Lane.TEXT in route(event).lanes and not event.type.endswith("_corrected"))
+    )
+    erasure.notes.append("Whatever arrives later from that time is not kept either.")
+    return erasure.complete()
+
+
+def _recent(length: str) -> tuple[datetime, datetime]:
+    if not re.fullmatch(r"(?:\d{1,5} ?(?:s(?:ec)?|m(?:in)?|h(?:r|our)?|d(?:ay)?)s? ?)+", length.strip().lower()):
+        raise LifelogError(f"{length[:40]!r} is not a length of time such as 15m or 1h30m")
+    seconds = sum(int(count) * _UNITS[unit] for count, unit in re.findall(r"(\d+) ?(\w)", length.lower()))
+    return now() - timedelta(seconds=min(seconds, 9000 * 86400)), now()
+
+
+def _moment(home: Home, typed: str | None, days_on: int) -> datetime:
+    """A day alone is meant whole."""
+    if not typed:
+        raise LifelogError("A span needs both --since and --until")
+    if ":" in typed or re.search(r"\dT\d", typed.upper()):
+        return parse_time(typed, home.zone)
+    return start_of(parse_day(typed, home.zone) + days_on * DAY, home.zone)
+
+
+def _node(episode: Episode, key: str) -> str:
+    return node_id("person", key, episode.source if episode.kind == "chat" and key != OWNER else "")
+
+
+def of_person(home: Home, name: str, mentions: bool = False) -> Erasure:
+    """Their messages, their own threads, and the conversations that they spoke in. Days must not be pending."""
+    people, taking_part = People(home, ()), defaultdict(set)
+    for day in home.days.days(TRANSCRIPTS):
+        episodes = {one.id: one for one in home.days.read(EPISODES, day)}
+        speakers = {(turn.episode_id, turn.speaker) for turn in home.days.read(TRANSCRIPTS, day) if turn.speaker}
+        threads = {(one.id, one.title) for one in episodes.values() if one.kind == "chat" and one.title}
+        for episode_id, key in speakers | threads:
+            if episode_id in episodes:
+                taking_part[people.of(_node(episodes[episode_id], key)).id].add(day)
+    voices = voice_decisions.DecidedVoices.of(home)
+    for voice in voices.all():
+        people.of(node_id("person", voice.name or OWNER))
+    person = _the_one(people, name, mentions)
+    erasure = Erasure(
+        home, names={person.name, *(parts_of(node)[2] for node in person.nodes if ":" not in parts_of(node)[2])}
+    )
+    erasure.names |= person.aliases
+    named = re.compile("|".join(rf"(?<!\w){re.escape(one)}(?!\w)" for one in sorted(erasure.names)))
+    for day in home.days.days(TRANSCRIPTS) if mentions else sorted(taking_part[person.id]):
+        _add_day(erasure, day, people, person, named if mentions else None)
+    _add_records(erasure, person, named if mentions else None)
+    if not mentions:
+        erasure.notes.append("What others said or wrote of them stays, unless you add --mentions.")
+    return erasure.complete()
+
+
+def _the_one(people: People, name: str, mentions: bool) -> Person:
+    found = people.matching(name)
+    if found and found[0].id == ME:
+        raise LifelogError("That is you. Forget episodes or a span of time, or delete the home folder.")
+    if len(found) == 1 or (found and name_key(found[0].name) == name_key(name)):
+        return found[0]
+    if found:
+        raise LifelogError(f"Several people match, so give a whole name: {', '.join(one.name for one in found[:20])}")
+    if mentions and len(name.strip()) > 1:
+        return people.of(node_id("person", name.strip()))
+    raise NotFoundError(f"No one who spoke or wrote is named {name[:80]!r}. For one who is only named, add --mentions.")
+
+
+def _add_day(erasure: Erasure, day: date, people: People, person: Person, named: re.Pattern[str] | None) -> None:
+    home = erasure.home
+    said = by_episode(home.days.read(TRANSCRIPTS, day))
+    for episode in home.days.read(EPISODES, day):
+        who = {
+            key: people.of(_node(episode, key)) for key in {episode.title, *(turn.speaker for turn in said[episode.id])}
+        }
+        theirs = [turn for turn in said[episode.id] if turn.speaker and who[turn.speaker] is person]
+        if (episode.kind in SPOKEN and theirs) or (episode.kind == "chat" and who[episode.title] is person):
+            add_episode(erasure, episode)
+        else:
+            _add_turns(erasure, [*theirs, *(turn for turn in said[episode.id] if named and named.search(turn.text))])
+
+
+def _add_turns(erasure: Erasure, turns: list[Turn]) -> None:
+    erasure.add_events(erasure.home.ledger.events_by_uid([turn.uid for turn in turns if turn.uid]))
+    for turn in turns:
+        if turn.start is not None and turn.end is not None:
+            end = turn.ts + timedelta(seconds=turn.end - turn.start)
+            erasure.spans.add(Span(turn.ts - _BESIDE_A_TURN, end + _BESIDE_A_TURN, sound_only=True))
+
+
+def _add_records(erasure: Erasure, person: Person, named: re.Pattern[str] | None) -> None:
+    """Contacts, messages that have no turn, and the owner's decisions on who they are."""
+    home, people = erasure.home, People(erasure.home, ())
+    for event in _holding_any(home, erasure.names):
+        fields = {event.text(key) for key in ("sender", "from_name", "thread")} | {
+            event.type == "contact" and event.text("name")
+        }
+        own = event.type in ("message", "contact") and any(
+            people.of(node_id("person", one, event.source)).id == person.id for one in fields if one
+        )
+        if own or (
+            named and event.source != OWNER_SOURCE and named.search(json.dumps(event.payload, ensure_ascii=False))
+        ):
+            erasure.add_events([event])
+    keys = set(map(name_key, erasure.names))
+    erasure.add_events(
+        one for one in home.ledger.decisions(LINKED, SPLIT) if name_key(one.text("name") or one.text("handle")) in keys
+    )
+    voices = voice_decisions.DecidedVoices.of(home)
+    ids = {key for voice in voices.all() if name_key(voice.name) in keys for key in voices.ids_of(voice.id)}
+    if ids & NeverKeep(home).voices:
+        erasure.notes.append("Their voice stays enrolled, since it is on the never-keep list.")
+    else:
+        erasure.add_events(one for one in home.ledger.decisions(*voice_decisions.TYPES) if one.text("voice") in ids)
+
+
+def _holding_any(home: Home, names: Iterable[str]) -> Iterable[Event]:
+    return (
+        event for name in names for event in events_holding(home.ledger, json.dumps(name, ensure_ascii=False)[1:-1])
+    )

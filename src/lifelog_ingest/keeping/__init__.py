@@ -1,0 +1,1 @@
+"""Keeping the record: backups, checks, exports and retention."""

@@ -1,0 +1,137 @@
+"""The only changes that the ledger's rows ever undergo: those of forgetting."""
+
+import uuid
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+
+from lifelog_core.days import from_micros, now, to_micros
+from lifelog_core.records import OWNER_SOURCE, Chunk, Event
+from lifelog_core.routing import route
+from lifelog_resources.ledger import Ledger, rows
+from lifelog_resources.ledger.schema import chunks, events, forgotten_spans, head, marks, tombstones, visits
+from lifelog_resources.ledger.tombstoning import bury, chunk_digests, digest_of
+from lifelog_resources.sqlite import scrub
+
+T = TypeVar("T")
+
+FORGOTTEN, FINISHED = "forgotten", "forgetting_finished"
+"""Two decisions, which hold ids and hashes alone. One with no FINISHED is still to be swept from the other stores."""
+CUT = "forgotten_seconds"
+"""In a chunk's metadata: the spans of it that are now silence."""
+_BATCH = 5000
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    start: datetime
+    end: datetime
+    sound_only: bool
+
+
+def _batches(values: Collection[T]) -> Iterator[list[T]]:
+    listed = list(values)
+    return (listed[at : at + _BATCH] for at in range(0, len(listed), _BATCH))
+
+
+def cuts_in(chunk: Chunk, spans: Sequence[Span]) -> list[list[float]]:
+    """The seconds of a chunk that lie in these spans, merged."""
+    cuts: list[list[float]] = []
+    for span in sorted(spans):
+        start, end = ((at - chunk.started_at).total_seconds() for at in (span.start, span.end))
+        if end > 0 and (start < chunk.seconds or start <= 0):
+            start, end = max(start, 0), min(end, chunk.seconds)
+            if cuts and start <= cuts[-1][1]:
+                cuts[-1][1] = max(end, cuts[-1][1])
+            else:
+                cuts.append([start, end])
+    return cuts
+
+
+def covers(cuts: Sequence[Sequence[float]], chunk: Chunk) -> bool:
+    return bool(cuts) and sum(end - start for start, end in cuts) >= chunk.seconds - 0.05
+
+
+def forgotten_in(ledger: Ledger, chunk: Chunk) -> list[list[float]]:
+    """What is to be cut from this chunk, and is not yet."""
+    start, end = to_micros(chunk.started_at), to_micros(chunk.ended_at)
+    overlapping = (forgotten_spans.c.started_at <= end) & (forgotten_spans.c.ended_at > start)
+    with ledger.engine.connect() as db:
+        found = db.execute(forgotten_spans.select().where(overlapping)).all()
+    cuts = cuts_in(chunk, [Span(from_micros(start), from_micros(end), sound) for start, end, sound in found])
+    return [] if cuts == chunk.metadata.get(CUT) else cuts
+
+
+def events_between(ledger: Ledger, start: datetime, end: datetime) -> list[Event]:
+    return _events(ledger, (events.c.ts >= to_micros(start)) & (events.c.ts < to_micros(end)))
+
+
+def events_about(ledger: Ledger, uids: Collection[str]) -> list[Event]:
+    return [event for batch in _batches(uids) for event in _events(ledger, events.c.about.in_(batch))]
+
+
+def events_holding(ledger: Ledger, text: str) -> list[Event]:
+    """Those whose payload, as JSON, holds this text. It reads the whole ledger."""
+    return _events(ledger, events.c.payload.contains(text, autoescape=True))
+
+
+def _events(ledger: Ledger, where: sa.ColumnElement[bool]) -> list[Event]:
+    with ledger.engine.connect() as db:
+        return [rows.event_from(row) for row in db.execute(events.select().where(where))]
+
+
+def erase(
+    ledger: Ledger,
+    gone: Collection[Event],
+    redacted: Collection[Event],
+    chunk_ids: Collection[str],
+    spans: Collection[Span],
+    days: Collection[date],
+    left_to_do: dict[str, Any],
+) -> None:
+    """In one transaction: delete the rows, leave their tombstones, make the days pending and record what remains."""
+    with ledger.writing() as (db, position, _):
+        deleted = 0
+        for batch in _batches(gone):
+            deleted += db.execute(events.delete().where(events.c.uid.in_([event.uid for event in batch]))).rowcount
+            db.execute(visits.delete().where(visits.c.position.in_([event.position for event in batch])))
+        bury(db, tombstones, ({"digest": digest_of("uid", event.uid), "item": ""} for event in gone))
+        for event in redacted:
+            db.execute(events.update().where(events.c.uid == event.uid).values(payload=rows.encode(event.payload)))
+        for ids in _batches(chunk_ids):
+            for row in db.execute(chunks.delete().where(chunks.c.id.in_(ids)).returning(chunks)).all():
+                bury(
+                    db,
+                    tombstones,
+                    ({"digest": one, "item": row.id} for one in chunk_digests(row.first_sha256, row.client_id)),
+                )
+        times = ((to_micros(span.start), to_micros(span.end), span.sound_only) for span in spans)
+        bury(db, forgotten_spans, (dict(zip(forgotten_spans.columns.keys(), one, strict=True)) for one in times))
+        for some in _batches(days):
+            db.execute(marks.update().where(marks.c.day.in_(some)).values(position=position + 1))
+        decision = Event(f"{OWNER_SOURCE}:{uuid.uuid4().hex}", OWNER_SOURCE, FORGOTTEN, now(), left_to_do)
+        db.execute(events.insert(), rows.event_row(decision, route(decision), position + 1))
+        db.execute(head.update().values(position=position + 1, events=head.c.events + 1 - deleted))
+
+
+def replace_sound(ledger: Ledger, chunk: Chunk) -> None:
+    with ledger.writing() as (db, _, _):
+        changed = {"sha256": chunk.sha256, "metadata": rows.encode(chunk.metadata)}
+        db.execute(chunks.update().where(chunks.c.id == chunk.id).values(changed))
+
+
+def uses_file(ledger: Ledger, sha256: str) -> bool:
+    with ledger.engine.connect() as db:
+        return db.scalar(sa.select(chunks.c.id).where(chunks.c.sha256 == sha256).limit(1)) is not None
+
+
+def scrub_ledger(ledger: Ledger) -> None:
+    if ledger.engine.dialect.name == "sqlite":
+        scrub(Path(ledger.engine.url.database or ""))
+    else:
+        with ledger.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+            db.exec_driver_sql("VACUUM FULL ANALYZE events, chunks")
