@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _EXTENSIONS = ("chrome-extension://", "moz-extension://", "safari-web-extension://")
+_FOR_DEVICES = frozenset(
+    {"POST /chunks", "POST /events", "POST /devices/report", "GET /recorder/day", "GET /mac/today"}
+)
 
 
 def _host_name(address: str) -> str:
@@ -61,13 +65,28 @@ class TokenRequired:
     def __init__(self, app: ASGIApp, home: "Home") -> None:
         self.app, self.home = app, home
 
-    def _admits(self, scope: Scope) -> bool:
+    @staticmethod
+    def _is_public(scope: Scope) -> bool:
+        """The phone recorder's files are the same for everyone, and hold no data."""
+        recorder = scope.get("method") in ("GET", "HEAD") and f"{scope['path']}/".startswith("/phone/")
+        return bool(recorder or scope["path"] == "/health")
+
+    async def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        from lifelog_resources.devices import Devices
+
         scheme, _, token = Headers(scope=scope).get("authorization", "").partition(" ")
         sent = token.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
-        return scope["path"] == "/health" or hmac.compare_digest(sent, self.home.token.encode())
+        if self._is_public(scope) or hmac.compare_digest(sent, self.home.token.encode()):
+            return None
+        if not sent or not (device := await run_in_threadpool(self.home.shared(Devices).admit, sent)):
+            return 401, "Send the token as `Authorization: Bearer TOKEN`."
+        if f"{scope.get('method')} {scope['path']}" not in _FOR_DEVICES:
+            return 403, "A device's token can add to the memory, but cannot read or change it."
+        scope.setdefault("state", {})["device"] = device
+        return None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or self._admits(scope):
-            await self.app(scope, receive, send)
+        if scope["type"] != "lifespan" and (refusal := await self._refusal(scope)):
+            await refuse(scope, receive, send, *refusal)
         else:
-            await refuse(scope, receive, send, 401, "Send the token as `Authorization: Bearer TOKEN`.")
+            await self.app(scope, receive, send)

@@ -1,0 +1,57 @@
+"""Paired devices: the owner's list of them, and each one's report on itself."""
+
+import shutil
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field, ValidationError
+from starlette.concurrency import run_in_threadpool
+
+from lifelog_app.request_home import ServedHome
+from lifelog_core.errors import LifelogError
+from lifelog_core.masking import mask
+from lifelog_ingest.uploads import bounded
+from lifelog_recall.devices import DeviceList, list_devices
+from lifelog_resources.devices import Device, Devices
+from lifelog_resources.home import Home
+
+_LOW_DISK = 5 * 10**9
+_MAX_REPORT = 2**16
+
+router = APIRouter(tags=["devices"])
+
+
+class Report(BaseModel):
+    problems: list[Annotated[str, Field(max_length=300)]] = Field(max_length=20)
+
+
+class Warnings(BaseModel):
+    warnings: list[str]
+
+
+@router.get("/api/devices")
+def devices(home: ServedHome) -> DeviceList:
+    """Each paired device, with its last contact and the problems that it reported."""
+    return list_devices(home)
+
+
+def _take(home: Home, device: Device | None, report: Report) -> Warnings:
+    if device:
+        home.shared(Devices).report(device, [mask(problem) for problem in report.problems])
+    quiet = [f"{one.name} has gone quiet" for one in list_devices(home).devices if one.quiet]
+    return Warnings(warnings=quiet + ["The server's disk is low"] * (shutil.disk_usage(home.root).free < _LOW_DISK))
+
+
+@router.post(
+    "/devices/report",
+    openapi_extra={
+        "requestBody": {"required": True, "content": {"application/json": {"schema": Report.model_json_schema()}}}
+    },
+)
+async def report(request: Request, home: ServedHome) -> Warnings:
+    """A device says what is wrong with it now, such as a missing permission. The reply is for its tray."""
+    try:
+        sent = Report.model_validate_json(b"".join([block async for block in bounded(request, _MAX_REPORT)]))
+    except ValidationError as error:
+        raise LifelogError(f"`problems` must be a short list of texts: {error.errors()[0]['msg']}") from None
+    return await run_in_threadpool(_take, home, getattr(request.state, "device", None), sent)
