@@ -29,7 +29,8 @@ DAILY: dict[str, Step] = {
     "summaries": Step(("episodes", "transcripts"), _WORDS),
     "window_embeddings": Step(("episodes", "transcripts", "summaries"), _WORDS),
     "graph_facts": Step(("episodes", "transcripts", "summaries"), _WORDS),
-    "day_journal": Step(("transcripts", "summaries", "graph_facts"), _WORDS),
+    "activity": Step(("raw_events",), frozenset({Lane.ACTIVITY})),
+    "day_journal": Step(("transcripts", "summaries", "graph_facts", "activity"), _WORDS | {Lane.ACTIVITY}),
 }
 
 LIFETIME_ASSETS = ("week_journal", "voices", "markdown_names", "temporal_graph", "portrait")

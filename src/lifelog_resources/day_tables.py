@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from lifelog_core.errors import LifelogError
 from lifelog_core.journal import Journal, Outline
 from lifelog_core.records import Chunk, Episode, Event, Turn
+from lifelog_core.time_use.records import Block
 from lifelog_resources.columns import Row, from_arrow, to_arrow
 from lifelog_resources.files import replacing
 
@@ -28,6 +29,7 @@ class Table(Generic[Row]):
 
 RAW_CHUNKS = Table("raw_chunks", Chunk)
 RAW_EVENTS = Table("raw_events", Event)
+ACTIVITY = Table("activity", Block)
 EPISODES = Table("episodes", Episode)
 TRANSCRIPTS = Table("transcripts", Turn)
 SUMMARIES = Table("summaries", Outline)
@@ -62,15 +64,19 @@ class DayTables:
 
     def read(self, table: Table[Row], partition: date | str) -> list[Row]:
         """No file means no rows."""
+        return from_arrow(table.row_type, self.arrow(table, partition))
+
+    def arrow(self, table: Table[Any], partition: date | str, columns: list[str] | None = None) -> pa.Table:
         try:
             data = self.path(table.name, partition).read_bytes()
         except FileNotFoundError:
-            return []
+            empty = to_arrow(table.row_type, [])
+            return empty.select(columns) if columns else empty
         try:
-            stored = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True).read(use_threads=False)
+            file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
+            return file.read(columns, use_threads=False)
         except (pa.ArrowException, OSError):
             raise DamagedTableError(table.name, partition) from None
-        return from_arrow(table.row_type, stored)
 
     @contextlib.contextmanager
     def connected(self, table: Table[Any], days: Sequence[date]) -> Iterator[Any]:

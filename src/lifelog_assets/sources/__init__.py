@@ -23,23 +23,26 @@ class Said(NamedTuple):
 
 @dataclass(frozen=True)
 class Draft:
-    """An episode before its turns are numbered. `said` is in order, and not empty."""
+    """An episode before its turns are numbered. `said` is in order, and empty only if all of it is hidden."""
 
     kind: str
     title: str
     said: Sequence[Said]
     details: dict[str, Any] = field(default_factory=dict)
     ended_at: datetime | None = None
+    unsaid: Sequence[Event] = ()
+    """Other events that it stands on, such as recalled messages and old versions. Forgetting it takes them too."""
 
     def episode(self) -> Episode:
-        first, ended_at = self.said[0].event, self.ended_at or self.said[-1].event.ts
-        items = tuple(dict.fromkeys(one.event.id for one in self.said))
+        told = [one.event for one in self.said] or self.unsaid[:1]
+        first, ended_at = told[0], self.ended_at or told[-1].ts
+        items = tuple(dict.fromkeys(one.id for one in (*told, *self.unsaid)))
         return Episode(
             episode_id(items[0]), self.kind, first.source, first.ts, ended_at, items, self.title, "", self.details
         )
 
     def turns(self) -> list[Turn]:
-        name = episode_id(self.said[0].event.id)
+        name = episode_id(self.said[0].event.id) if self.said else ""
         return [Turn(name, n, one.event.ts, one.speaker, one.text, one.event.uid) for n, one in enumerate(self.said, 1)]
 
 

@@ -1,0 +1,19 @@
+import click
+
+from lifelog_app.output import answer, json_option
+
+
+@click.command("time")
+@click.argument("day", metavar="[DATE]", default="today")
+@click.option("--week", "period", flag_value="week", help="The week, Monday to Sunday, that holds the date.")
+@click.option("--month", "period", flag_value="month", help="Its month.")
+@click.option("--year", "period", flag_value="year", help="Its year.")
+@json_option
+def command(day: str, period: str | None, as_json: bool) -> None:
+    """Print where the hours of a day (today) went, beside the period before."""
+    from lifelog_core.days import parse_day
+    from lifelog_recall.time_use.report import time_report
+    from lifelog_resources.home import Home
+
+    home = Home()
+    answer(time_report(home, parse_day(day, home.zone), period or "day"), as_json)  # type: ignore[arg-type]

@@ -1,0 +1,52 @@
+"""Time use over HTTP."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from lifelog_app.request_home import ServedHome
+from lifelog_core.days import parse_day
+from lifelog_core.time_use.rules import GOAL_SET, RULE_SET, Goal, Rule, Rules, goals_of
+from lifelog_ingest.time_rules import set_goal, set_rule
+from lifelog_recall.time_use.answers import Period, TimeReport
+from lifelog_recall.time_use.day import ShownBlock, ribbon
+from lifelog_recall.time_use.report import time_report
+
+router = APIRouter(prefix="/api/time", tags=["time"])
+
+
+class RulesAndGoals(BaseModel):
+    rules: list[Rule]
+    goals: list[Goal]
+
+
+@router.get("")
+def time_spent(home: ServedHome, date: str = "today", period: Period = "day") -> TimeReport:
+    """The period that holds the date, beside the one before."""
+    return time_report(home, parse_day(date, home.zone), period)
+
+
+@router.get("/blocks")
+def time_blocks(home: ServedHome, date: str = "today") -> list[ShownBlock]:
+    """What was in use, from each moment of the day to the next."""
+    return ribbon(home, parse_day(date, home.zone))
+
+
+@router.get("/rules")
+def time_rules(home: ServedHome) -> RulesAndGoals:
+    """The rules in force, built-in ones included, and the goals."""
+    decisions = home.ledger.decisions
+    return RulesAndGoals(rules=Rules(decisions(RULE_SET)).all(), goals=goals_of(decisions(GOAL_SET)))
+
+
+@router.post("/rules")
+def put_rule(home: ServedHome, rule: Rule) -> RulesAndGoals:
+    """Add, change or remove one rule. It holds at once, for past days too."""
+    set_rule(home, rule)
+    return time_rules(home)
+
+
+@router.post("/goals")
+def put_goal(home: ServedHome, goal: Goal) -> RulesAndGoals:
+    """Add, change or remove a category's goal."""
+    set_goal(home, goal)
+    return time_rules(home)

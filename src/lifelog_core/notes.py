@@ -1,0 +1,138 @@
+"""Notes. Each is one decision, and its edits, deletion and links are later decisions about that one."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from lifelog_core.paragraphs import paragraphs_of
+from lifelog_core.records import OWNER, OWNER_SOURCE, Event
+
+WRITTEN, EDITED, DELETED, UNDONE, LINKED = "note_written", "note_edited", "note_deleted", "note_undone", "note_linked"
+TYPES = (WRITTEN, EDITED, DELETED, UNDONE, LINKED)
+AGENT = "Agent"
+LONGEST = 100_000
+
+
+def _as_key(typed: object) -> object:
+    return re.sub("[ -]+", "_", typed.strip().lower()) if isinstance(typed, str) else typed
+
+
+def _as_tags(typed: object) -> object:
+    listed = typed.split(",") if isinstance(typed, str) else typed
+    if not isinstance(listed, list) or not all(isinstance(tag, str) for tag in listed):
+        return listed
+    return list(dict.fromkeys(filter(None, (" ".join(tag.lower().lstrip(" #").split()) for tag in listed))))
+
+
+NoteType = Annotated[
+    Literal["decision", "pattern", "preference", "style", "habit", "insight", "context"], BeforeValidator(_as_key)
+]
+Relation = Annotated[
+    Literal[
+        "relates_to",
+        "leads_to",
+        "occurred_before",
+        "prefers_over",
+        "exemplifies",
+        "contradicts",
+        "reinforces",
+        "invalidated_by",
+        "evolved_into",
+        "derived_from",
+        "part_of",
+    ],
+    BeforeValidator(_as_key),
+]
+Text = Annotated[str, Field(max_length=LONGEST, description="Markdown. Its first line is its title.")]
+Tags = Annotated[list[Annotated[str, Field(max_length=80)]], Field(max_length=50), BeforeValidator(_as_tags)]
+Importance = Annotated[float, Field(ge=0, le=1, description="From 0 to 1.")]
+Project = Annotated[str, Field(max_length=500, description="The name of the project's folder. Empty if personal.")]
+
+
+class Attachment(BaseModel):
+    sha256: str = Field(pattern="^[0-9a-f]{64}$")
+    name: str = Field(max_length=255)
+    size: int
+
+
+class Content(BaseModel):
+    text: Text
+    type: NoteType = "context"
+    tags: Tags = []
+    importance: Importance = 0.5
+    project: Project = ""
+    pinned: bool = False
+    attachments: list[Attachment] = Field(default=[], max_length=100)
+
+
+@dataclass
+class Note:
+    events: list[Event]
+    """The one that wrote it, then all that changed it."""
+    states: list[Content | None]
+    """What an undo goes back through. None is deleted."""
+    version: int = 1
+    links: list[tuple[str, str]] = field(default_factory=list)
+    """Each relation, with the id of the note that it leads to."""
+
+    @property
+    def id(self) -> str:
+        return self.events[0].id
+
+    @property
+    def created_at(self) -> datetime:
+        return self.events[0].ts
+
+    @property
+    def updated_at(self) -> datetime:
+        return next(one.ts for one in reversed(self.events) if one.type != LINKED)
+
+    @property
+    def deleted(self) -> bool:
+        return self.states[-1] is None
+
+    @property
+    def content(self) -> Content:
+        """Of a deleted note, its last."""
+        return next(state for state in reversed(self.states) if state)
+
+    @property
+    def title(self) -> str:
+        return self.content.text.strip().partition("\n")[0].lstrip("# ").strip()[:100]
+
+    @property
+    def speaker(self) -> str:
+        """What an agent wrote must not pass for the owner's own words."""
+        return AGENT if self.events[0].payload.get("by_agent") else OWNER
+
+    def paragraphs(self) -> list[str]:
+        labels = [*(f"#{tag}" for tag in self.content.tags), *(one.name for one in self.content.attachments)]
+        return [*paragraphs_of(self.content.text), *([" ".join(labels)] if labels else [])]
+
+    def apply(self, change: Event) -> None:
+        self.events.append(change)
+        if change.type == LINKED:
+            link = change.text("relation"), change.text("to")
+            self.links = [one for one in self.links if one != link] + [link] * (not change.payload.get("removed"))
+            return
+        self.version += 1
+        if change.type != UNDONE:
+            self.states.append(Content(**change.payload) if change.type == EDITED else None)
+        elif len(self.states) > 1:
+            self.states.pop()
+
+
+def notes_in(events: Iterable[Event]) -> list[Note]:
+    """Oldest first, deleted ones too."""
+    by_uid: dict[str, Note] = {}
+    decisions = (one for one in events if one.source == OWNER_SOURCE and one.type in TYPES)
+    for event in sorted(decisions, key=lambda one: one.position):
+        if event.type == WRITTEN:
+            by_uid[event.uid] = Note([event], [Content(**event.payload)])
+        elif note := by_uid.get(event.text("about")):
+            note.apply(event)
+    return list(by_uid.values())

@@ -1,0 +1,1 @@
+"""Time use: from device events to slots, and from slots to categories."""

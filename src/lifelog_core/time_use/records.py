@@ -1,0 +1,38 @@
+"""What is stored of time use. Categories are joined when read, so a new rule shows at once."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Slots in a row that belong to one thing. It lies within one day."""
+
+    start: int
+    """In seconds since 1970."""
+    seconds: int
+    app: str
+    site: str = ""
+    folder: str = ""
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Spent:
+    app: str
+    site: str
+    folder: str
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    """A commit, a notable command or a video."""
+
+    kind: str
+    ts: datetime
+    text: str
+    where: str = ""
+    """The project or the site."""
+    seconds: int = 0
+    failed: bool = False

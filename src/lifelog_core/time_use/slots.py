@@ -1,0 +1,115 @@
+"""A day in slots of 10 seconds, each of which belongs to one thing or to nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import date
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelog_core.days import bounds
+from lifelog_core.records import Event
+from lifelog_core.time_use import claims
+from lifelog_core.time_use.claims import CODING_APP, Claim
+from lifelog_core.time_use.records import Block
+
+SLOT = 10
+GLANCE = 30
+BROWSER_APP = "Browser"
+_MARGIN = 120  # Seconds beyond each midnight, to tell a glance from the edge of something longer.
+_BROWSER = re.compile(r"chrom|safari|firefox|edge\b|brave|^arc$|^zen\b|opera|vivaldi|cốc cốc|browser", re.IGNORECASE)
+_TERMINAL = re.compile(r"term|ghostty|warp|alacritty|kitty|konsole|powershell|code|cursor|^zed$", re.IGNORECASE)
+
+Seconds = NDArray[np.int32]
+"""A number for each second. Zero is nothing."""
+
+
+class _Canvas:
+    """Each second holds the number of the claim that won it."""
+
+    def __init__(self, start: int, end: int) -> None:
+        self.start, self.size = start, end - start
+        self.claims = [Claim(0, 0, 0, "")]
+
+    def paint(self, painted: Iterable[Claim]) -> Seconds:
+        seconds = np.zeros(self.size, np.int32)
+        for claim in sorted(painted):
+            first, last = (max(round(at - self.start), 0) for at in (claim.start, claim.end))
+            if first < min(last, self.size):
+                seconds[first:last] = len(self.claims)
+                self.claims.append(claim)
+        return seconds
+
+    def screens(self, devices: Sequence[claims.Device]) -> tuple[Seconds, NDArray[np.bool_]]:
+        """What was in front, on the device where it came forward last; and when any device was left."""
+        front, left = np.zeros(self.size, np.int32), np.zeros(self.size, bool)
+        for device in devices:
+            own, away = self.paint(device.front), self.paint(device.away) > 0
+            own[away] = 0
+            since = np.array([claim.since for claim in self.claims])
+            front, left = np.where(since[own] > since[front], own, front), left | away
+        return front, left
+
+
+def blocks_of(events: Iterable[Event], day: date, zone: ZoneInfo) -> list[Block]:
+    ordered = sorted(events, key=lambda event: (event.ts, event.uid))
+    start, end = (int(edge.timestamp()) for edge in bounds(day, zone))
+    canvas = _Canvas(start - _MARGIN, end + _MARGIN)
+    front, left = canvas.screens(claims.devices(ordered))
+    layers = [front, *(canvas.paint(find(ordered)) for find in (claims.visits, claims.sessions, claims.commands))]
+    edges = _edges(*layers, left)
+    numbers, titles = {("", "", ""): 0}, {"": 0}
+    things, titled = np.zeros(canvas.size, np.int32), np.zeros(canvas.size, np.int32)
+    for first, last in pairwise(edges):
+        if front[first] or not left[first]:
+            thing, title = _thing(*(canvas.claims[layer[first]] if layer[first] else None for layer in layers))
+            things[first:last] = numbers.setdefault(thing, len(numbers))
+            titled[first:last] = titles.setdefault(title, len(titles))
+    named, told = list(numbers), list(titles)
+    apps = np.unique([app for app, _, _ in named], return_inverse=True)[1].astype(np.int32)
+    # First between apps, then between the sites or folders of one app.
+    taken = _without_glances(apps[things], (things > 0).astype(np.int32))
+    taken = taken[_without_glances(things[taken], apps[things[taken]])]
+    middles = taken[_MARGIN + SLOT // 2 : -_MARGIN : SLOT]
+    slots, blocks = things[middles], []
+    edges = _edges(slots)
+    for first, last in pairwise(edges):
+        if slots[first]:
+            title = told[Counter(titled[middles[first:last]].tolist()).most_common(1)[0][0]]
+            blocks.append(Block(start + first * SLOT, (last - first) * SLOT, *named[slots[first]], title[:300]))
+    return blocks
+
+
+def _thing(
+    front: Claim | None, visit: Claim | None, session: Claim | None, command: Claim | None
+) -> tuple[tuple[str, str, str], str]:
+    """The app, site and folder of a moment, and its title."""
+    if visit and (not front or _BROWSER.search(front.name)):
+        return (front.name if front else BROWSER_APP, visit.name, ""), visit.title
+    if front:
+        folder = (session or command) if _TERMINAL.search(front.name) else None
+        return (front.name, "", folder.name if folder else ""), front.title
+    return ((CODING_APP, "", session.name) if session else ("", "", "")), ""
+
+
+def _edges(*layers: NDArray[np.generic]) -> list[int]:
+    """Where any layer changes, with both ends."""
+    changes = np.any([layer[1:] != layer[:-1] for layer in layers], axis=0)
+    return [0, *(np.flatnonzero(changes) + 1).tolist(), len(layers[0])]
+
+
+def _without_glances(things: Seconds, groups: Seconds) -> NDArray[np.intp]:
+    """For each second, the one that it counts as. A glance joins what came before it, or else after, in its group."""
+    taken, edges = np.arange(len(things)), _edges(things)
+    runs = list(pairwise(edges))
+    settled = [last - first >= GLANCE or not groups[first] for first, last in runs]
+    for step, order in ((-1, range(1, len(runs))), (1, range(len(runs) - 2, -1, -1))):
+        for at in order:
+            first, last = runs[at]
+            beside = first - 1 if step < 0 else last
+            if not settled[at] and settled[at + step] and groups[beside] == groups[first]:
+                taken[first:last], settled[at] = taken[beside], True
+    return taken

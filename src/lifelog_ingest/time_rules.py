@@ -1,0 +1,38 @@
+"""The owner's rules and goals for time use."""
+
+from pathlib import Path, PureWindowsPath
+
+from lifelog_core.errors import LifelogError
+from lifelog_core.time_use.rules import GOAL_SET, OTHER, RULE_SET, Goal, Rule, Rules, spelled
+from lifelog_ingest.payloads import cleaned
+from lifelog_resources.home import Home
+
+
+def set_rule(home: Home, rule: Rule) -> None:
+    pattern = rule.pattern.strip()
+    if rule.kind == "site":
+        pattern = spelled("site", pattern)
+    elif rule.kind == "folder" and pattern.startswith("~/"):
+        pattern = str(Path(pattern).expanduser())
+    if not pattern:
+        raise LifelogError(f"A rule needs the name of its {rule.kind}")
+    if rule.kind == "folder" and not (pattern.startswith("/") or PureWindowsPath(pattern).is_absolute()):
+        raise LifelogError("Give the folder's whole path, such as ~/work/shop")
+    home.decide(RULE_SET, **cleaned({"kind": rule.kind, "pattern": pattern, "category": _known(home, rule.category)}))
+
+
+def set_goal(home: Home, goal: Goal) -> None:
+    category = _known(home, goal.category)
+    if goal.minutes and category not in _categories(home):
+        raise LifelogError(f"No rule has the category {category!r}. There are: {', '.join(_categories(home))}")
+    home.decide(GOAL_SET, **cleaned(goal.model_dump() | {"category": category}))
+
+
+def _categories(home: Home) -> list[str]:
+    return sorted({OTHER, *(rule.category for rule in Rules(home.ledger.decisions(RULE_SET)).all())})
+
+
+def _known(home: Home, typed: str) -> str:
+    """A category keeps the letter case that it first had."""
+    typed = " ".join(typed.split())
+    return next((one for one in _categories(home) if one.casefold() == typed.casefold()), typed)

@@ -1,0 +1,28 @@
+from typing import Annotated, Literal
+
+from mcp.types import CallToolResult
+from pydantic import Field
+
+from lifelog_mcp.access import Access
+from lifelog_mcp.replies import refusal, reply
+
+
+def tool(
+    access: Access,
+    date: Annotated[str, Field(description="A day in the period: YYYY-MM-DD, `today` or `yesterday`.")] = "today",
+    period: Literal["day", "week", "month", "year"] = "day",
+) -> CallToolResult:
+    """Where the owner's hours at the computer went: by category, app, site and project folder, beside the period
+    before, with focus runs and goals. Use it for "how long did I spend on…".
+    """
+    from lifelog_core.days import parse_day
+    from lifelog_recall.time_use.report import time_report
+
+    if access.kinds is not None:
+        return refusal("This server shows only some kinds of episode, and no time use.")
+    found = time_report(access.home, parse_day(date, access.home.zone), period)
+    for totals in (found, found.before):
+        totals.sites, totals.folders = (dict(list(part.items())[:50]) for part in (totals.sites, totals.folders))
+    if period == "year":
+        found.days = []
+    return reply(found.text, found)

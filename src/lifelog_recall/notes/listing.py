@@ -1,0 +1,135 @@
+"""One note with its links, or a list of them."""
+
+from collections.abc import Collection, Iterable
+from datetime import date
+
+from pydantic import BaseModel, Field
+
+from lifelog_core.days import day_of, shown
+from lifelog_core.errors import LifelogError
+from lifelog_core.event_facts import folder_name
+from lifelog_core.notes import Content, Note
+from lifelog_core.records import OWNER
+from lifelog_core.words import plain
+from lifelog_recall.limits import period
+from lifelog_recall.notes.similar import similar_to
+from lifelog_resources.home import Home
+from lifelog_resources.notebook import Notebook
+
+MOST_LISTED = 500
+
+
+class Neighbour(BaseModel):
+    id: str
+    title: str
+
+
+class Link(Neighbour):
+    relation: str
+    outgoing: bool = Field(description="Whether it reads from this note to that one.")
+
+
+class ListedNote(Content):
+    id: str = Field(description="Also its episode id.")
+    version: int
+    title: str
+    by_agent: bool
+    created_at: str
+    updated_at: str
+    deleted: bool
+    can_undo: bool
+
+    def told(self, most: int | None = None) -> str:
+        about = [self.type, self.created_at[:10], f"version {self.version}", f"importance {self.importance}"]
+        about += [self.project, "pinned" * self.pinned, "deleted" * self.deleted, *(f"#{tag}" for tag in self.tags)]
+        lines = (self.text[:most] + " …" * (len(self.text) > (most or len(self.text)))).splitlines()
+        return "\n".join([f"## [{self.id}] {', '.join(filter(None, about))}", *(f"> {line}" for line in lines)])
+
+
+class ShownNote(ListedNote):
+    links: list[Link]
+    similar: list[Neighbour] = Field(description="Suggested links, most alike first.")
+
+    def told(self, most: int | None = None) -> str:
+        links = [
+            f"This {one.relation} [{one.id}] {one.title}"
+            if one.outgoing
+            else f"[{one.id}] {one.title} {one.relation} this"
+            for one in self.links
+        ]
+        return "\n".join([super().told(most), *links, *(f"Similar: [{one.id}] {one.title}" for one in self.similar)])
+
+
+class NoteList(BaseModel):
+    notes: list[ListedNote]
+    total: int
+    tags: list[str] = Field(description="Those of all the notes that match.")
+    next_offset: int | None
+
+
+def _listed(home: Home, note: Note) -> ListedNote:
+    return ListedNote(
+        **dict(note.content),
+        id=note.id,
+        version=note.version,
+        title=note.title,
+        by_agent=note.speaker != OWNER,
+        created_at=shown(note.created_at, home.zone),
+        updated_at=shown(note.updated_at, home.zone),
+        deleted=note.deleted,
+        can_undo=len(note.states) > 1,
+    )
+
+
+def shown_note(home: Home, note_id: str) -> ShownNote:
+    note = home.shared(Notebook).get(note_id)
+    others = {key: one for key, one in home.shared(Notebook).all().items() if not one.deleted and key != note.id}
+    links = [(how, others[to], True) for how, to in note.links if to in others]
+    links += [(how, one, False) for one in others.values() for how, to in one.links if to == note.id]
+    linked = {one.id for _, one, _ in links}
+    similar = similar_to(home, note, [one for key, one in others.items() if key not in linked])
+    return ShownNote(
+        **dict(_listed(home, note)),
+        links=[Link(id=one.id, title=one.title, relation=how, outgoing=outgoing) for how, one, outgoing in links],
+        similar=[Neighbour(id=one.id, title=one.title) for one in similar],
+    )
+
+
+def of_project(notes: Iterable[Note], project: str) -> list[Note]:
+    return [one for one in notes if one.content.project.casefold() == folder_name(project.strip()).casefold()]
+
+
+def list_notes(
+    home: Home,
+    *,
+    tags: Collection[str] = (),
+    type: str | None = None,
+    project: str | None = None,
+    words: str = "",
+    since: str | date | None = None,
+    until: str | date | None = None,
+    deleted: bool = False,
+    limit: int = 50,
+    offset: int = 0,
+) -> NoteList:
+    """Newest first. The dates are of when a note was first written."""
+    if not 1 <= limit <= MOST_LISTED or offset < 0:
+        raise LifelogError(f"limit must be from 1 to {MOST_LISTED}, and offset must not be negative")
+    first, last = period(since, until, home.zone)
+    wanted, typed = {plain(tag).lstrip("#").strip() for tag in tags} - {""}, plain(words[:200]).split()
+    every = list(home.shared(Notebook).all().values())
+    found = [
+        one
+        for one in reversed(of_project(every, project) if project else every)
+        if one.deleted == deleted
+        and type in (None, one.content.type)
+        and (first or date.min) <= day_of(one.created_at, home.zone) <= (last or date.max)
+        and wanted <= set(map(plain, one.content.tags))
+        and (not typed or all(map(plain(one.content.text).__contains__, typed)))
+    ]
+    return NoteList(
+        notes=[_listed(home, one) for one in found[offset : offset + limit]],
+        total=len(found),
+        tags=sorted({tag for one in found for tag in one.content.tags}),
+        next_offset=offset + limit if offset + limit < len(found) else None,
+    )

@@ -1,0 +1,92 @@
+"""The blocks of many days as arrays, since a year holds some hundred thousand."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import date
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lifelog_core.time_use.records import Block, Spent
+from lifelog_core.time_use.slots import blocks_of
+from lifelog_recall.gaps import stretches
+from lifelog_resources.columns import to_arrow
+from lifelog_resources.day_tables import ACTIVITY, DamagedTableError
+from lifelog_resources.home import Home
+from lifelog_resources.pending import pending_days
+
+_COLUMNS = ["start", "seconds", "app", "site", "folder"]
+_COUNTED_LIVE = 3
+Numbers = NDArray[np.int64]
+
+
+def _behind(home: Home, first: date, last: date) -> list[date]:
+    return [one.day for one in pending_days(home, first, last) if ACTIVITY.name in one.assets]
+
+
+def _live(home: Home, day: date) -> list[Block]:
+    return blocks_of(home.ledger.events_of(day, home.zone), day, home.zone)
+
+
+def blocks_on(home: Home, day: date) -> list[Block]:
+    return _live(home, day) if _behind(home, day, day) else home.days.read(ACTIVITY, day)
+
+
+class Blocks:
+    """In time order. The newest pending days are counted from the ledger, so today is always up to date."""
+
+    def __init__(self, home: Home, first: date, last: date) -> None:
+        behind = _behind(home, first, last)
+        missing, self.notes = behind[:-_COUNTED_LIVE], []
+        tables = {day: to_arrow(Block, _live(home, day)).select(_COLUMNS) for day in behind[-_COUNTED_LIVE:]}
+        for day in set(home.days.days(ACTIVITY, first, last)) - tables.keys():
+            try:
+                tables[day] = home.days.arrow(ACTIVITY, day, _COLUMNS)
+            except DamagedTableError as error:
+                self.notes.append(str(error))
+        if missing:
+            self.notes.append(
+                f"Still pending, so hours may be missing: {stretches(missing)}. `lifelog sync` catches up."
+            )
+        whole = pa.concat_tables([to_arrow(Block, []).select(_COLUMNS), *(tables[day] for day in sorted(tables))])
+        self.start: Numbers = whole["start"].to_numpy()
+        self.seconds: Numbers = whole["seconds"].to_numpy()
+        self.end = self.start + self.seconds
+        coded = [whole[name].combine_chunks().dictionary_encode() for name in _COLUMNS[2:]]
+        names = [column.dictionary.to_pylist() for column in coded]
+        sizes = [len(listed) or 1 for listed in names]
+        joined = np.ravel_multi_index([column.indices.to_numpy() for column in coded], sizes)
+        distinct, self._thing = np.unique(joined, return_inverse=True)
+        self._things: list[tuple[str, str, str]] = [
+            (names[0][app], names[1][site], names[2][folder])
+            for app, site, folder in zip(*np.unravel_index(distinct, sizes), strict=True)
+        ]
+
+    def between(self, start: float, end: float) -> slice:
+        """Those that begin in this time."""
+        return slice(*np.searchsorted(self.start, [start, end]).tolist())
+
+    def spent(self, part: slice) -> list[Spent]:
+        totals = np.bincount(self._thing[part], self.seconds[part])
+        return [Spent(*self._things[at], int(totals[at])) for at in np.flatnonzero(totals).tolist()]
+
+    def labelled(self, label: Callable[[str, str, str], str]) -> tuple[Numbers, list[str]]:
+        """Each block's label as a number, and the labels."""
+        numbers: dict[str, int] = {}
+        of_thing = np.array([numbers.setdefault(label(*thing), len(numbers)) for thing in self._things], np.int64)
+        return of_thing[self._thing], list(numbers)
+
+    def seconds_between(self, edges: list[int]) -> Numbers:
+        """The seconds counted from each edge to the next."""
+        begun, before = np.searchsorted(self.start, edges), np.concatenate([[0], np.cumsum(self.seconds)])
+        unfinished = np.maximum(np.concatenate([[-(2**62)], self.end])[begun] - edges, 0)
+        return np.diff(before[begun] - unfinished)
+
+
+def totals(spent: list[Spent], label: Callable[[Spent], str]) -> dict[str, int]:
+    """Most first."""
+    seconds: Counter[str] = Counter()
+    for one in spent:
+        seconds[label(one)] += one.seconds
+    return {name: total for name, total in sorted(seconds.items(), key=lambda one: (-one[1], one[0])) if name}
