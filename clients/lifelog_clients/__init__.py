@@ -1,0 +1,1 @@
+"""Programs that run on the owner's devices. They know the server only by its HTTP routes."""

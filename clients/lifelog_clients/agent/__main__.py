@@ -1,0 +1,3 @@
+from lifelog_clients.agent.cli import main
+
+main()

@@ -1,0 +1,147 @@
+"""macOS 14.2 and later, through PyObjC."""
+
+import tempfile
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import AppKit
+import ApplicationServices as Accessibility
+import AVFoundation
+import CoreLocation
+import CoreWLAN
+import EventKit
+import objc
+import Quartz
+from PIL import Image
+from PyObjCTools import AppHelper
+
+from lifelog_clients.agent.platforms import Window
+from lifelog_clients.agent.programs import output_of
+
+# The marks of nspasteboard.org, which password managers put on what they copy.
+_SECRET_TYPES = {"org.nspasteboard.ConcealedType", "org.nspasteboard.TransientType", "com.agilebits.onepassword"}
+_STATUSES = ("unknown", "pending", "accepted", "declined", "tentative", "delegated", "completed", "in-process")
+_GRANTED = 3  # EKAuthorizationStatusFullAccess, AVAuthorizationStatusAuthorized and the least of Core Location's.
+
+
+def _attribute(element: Any, name: str) -> Any:
+    failure, value = Accessibility.AXUIElementCopyAttributeValue(element, name, None)
+    return None if failure else value
+
+
+def _moment(date: Any) -> datetime:
+    return datetime.fromtimestamp(date.timeIntervalSince1970(), UTC).astimezone()
+
+
+def _person(one: Any) -> dict[str, Any]:
+    address = str(one.URL().absoluteString())
+    return {
+        "name": str(one.name() or ""),
+        "email": address[7:] if address.startswith("mailto:") else "",
+        "status": _STATUSES[one.participantStatus()],
+        "me": bool(one.isCurrentUser()),
+    }
+
+
+class Mac:
+    def __init__(self) -> None:
+        AppKit.NSApplication.sharedApplication().setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
+        self._board = AppKit.NSPasteboard.generalPasteboard()
+        self._copies = self._board.changeCount()
+        self._calendars = EventKit.EKEventStore.alloc().init()
+        self._location = CoreLocation.CLLocationManager.alloc().init()
+        # The system asks the owner each of these once.
+        Accessibility.AXIsProcessTrustedWithOptions({Accessibility.kAXTrustedCheckOptionPrompt: True})
+        Quartz.CGRequestScreenCaptureAccess()
+        self._calendars.requestFullAccessToEventsWithCompletion_(lambda granted, error: None)
+        self._location.requestWhenInUseAuthorization()
+
+    def front(self) -> Window | None:
+        with objc.autorelease_pool():
+            if not (app := AppKit.NSWorkspace.sharedWorkspace().frontmostApplication()):
+                return None
+            window = _attribute(Accessibility.AXUIElementCreateApplication(app.processIdentifier()), "AXFocusedWindow")
+            title = _attribute(window, "AXTitle") if window else None
+            name, bundle = str(app.localizedName() or "Unknown"), str(app.bundleIdentifier() or "")
+            return Window(name, bundle, None if title is None else str(title))
+
+    def idle_seconds(self) -> float:
+        state = Quartz.kCGEventSourceStateHIDSystemState
+        return float(Quartz.CGEventSourceSecondsSinceLastEventType(state, Quartz.kCGAnyInputEventType))
+
+    def locked(self) -> bool:
+        session = Quartz.CGSessionCopyCurrentDictionary() or {}
+        return bool(session.get("CGSSessionScreenIsLocked") or not session.get("kCGSSessionOnConsoleKey", True))
+
+    def has_new_copy(self) -> bool:
+        before, self._copies = self._copies, self._board.changeCount()
+        return bool(before != self._copies)
+
+    def copied_text(self) -> str:
+        with objc.autorelease_pool():
+            if _SECRET_TYPES & set(self._board.types() or ()):
+                return ""
+            return str(self._board.stringForType_(AppKit.NSPasteboardTypeString) or "")
+
+    def picture_of_front(self) -> Image.Image | None:
+        with objc.autorelease_pool(), tempfile.TemporaryDirectory() as folder:
+            app = AppKit.NSWorkspace.sharedWorkspace().frontmostApplication()
+            shown = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionOnScreenOnly, Quartz.kCGNullWindowID)
+            for window in shown or ():  # Front to back.
+                if app and window["kCGWindowOwnerPID"] == app.processIdentifier() and window["kCGWindowLayer"] == 0:
+                    path = Path(folder, "front.png")
+                    output_of("/usr/sbin/screencapture", "-x", "-o", f"-l{window['kCGWindowNumber']}", str(path))
+                    return Image.open(path).convert("RGB") if path.exists() else None
+        return None
+
+    def wifi(self) -> str | None:
+        with objc.autorelease_pool():
+            interface = CoreWLAN.CWWiFiClient.sharedWiFiClient().interface()
+            return str(interface.ssid()) if interface and interface.ssid() else None
+
+    def _may_read_calendars(self) -> bool:
+        return bool(EventKit.EKEventStore.authorizationStatusForEntityType_(EventKit.EKEntityTypeEvent) == _GRANTED)
+
+    def calendar(self, start: datetime, end: datetime) -> list[dict[str, Any]] | None:
+        if not self._may_read_calendars():
+            return None
+        with objc.autorelease_pool():
+            dates = [AppKit.NSDate.dateWithTimeIntervalSince1970_(one.timestamp()) for one in (start, end)]
+            within = self._calendars.predicateForEventsWithStartDate_endDate_calendars_(*dates, None)
+            return [
+                {
+                    "id": str(one.calendarItemExternalIdentifier() or one.eventIdentifier()),
+                    "start": _moment(one.startDate()),
+                    "end": _moment(one.endDate()),
+                    "all_day": bool(one.isAllDay()),
+                    "calendar": str(one.calendar().title()),
+                    "title": str(one.title() or ""),
+                    "location": str(one.location() or ""),
+                    "attendees": [_person(person) for person in one.attendees() or ()],
+                    "organizer": _person(one.organizer()) if one.organizer() else None,
+                }
+                for one in self._calendars.eventsMatchingPredicate_(within) or ()
+                if one.status() != EventKit.EKEventStatusCanceled
+            ]
+
+    def missing_permissions(self) -> list[str]:
+        microphone = AVFoundation.AVCaptureDevice.authorizationStatusForMediaType_(AVFoundation.AVMediaTypeAudio)
+        granted = {
+            "Accessibility, for window titles": Accessibility.AXIsProcessTrusted(),
+            "Microphone, for meetings": microphone in (0, _GRANTED),  # 0: it is asked for at the first meeting.
+            "Screen & System Audio Recording, for the others in a meeting": Quartz.CGPreflightScreenCaptureAccess(),
+            "Calendars": self._may_read_calendars(),
+            "Location Services, for the Wi-Fi name": self._location.authorizationStatus() >= _GRANTED,
+        }
+        return [f"A permission is missing: {name}" for name, held in granted.items() if not held]
+
+    def on_hotkey(self, pressed: Callable[[], None]) -> None:
+        from quickmachotkey import constants, mask, quickHotKey
+
+        modifiers = mask(constants.controlKey, constants.optionKey)
+        self._hotkey = quickHotKey(virtualKey=constants.kVK_ANSI_P, modifierMask=modifiers)(lambda: pressed())
+
+    def on_main_thread(self, work: Callable[[], None]) -> None:
+        AppHelper.callAfter(work)

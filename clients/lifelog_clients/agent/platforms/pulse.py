@@ -1,0 +1,83 @@
+"""Sound on Linux: PulseAudio, or PipeWire through its PulseAudio server."""
+
+import re
+import subprocess
+import threading
+from typing import Any
+
+from lifelog_clients.agent.platforms import RATE, Feed, Listener, Sound, Stop
+from lifelog_clients.folder import ClientError
+
+_OWN_NAME = "lifelog-agent"
+_WORN = re.compile("head(phone|set)|hands-?free", re.IGNORECASE)
+
+
+def _app(stream: Any) -> str:
+    return str(stream.proplist.get("application.name", "Unknown"))
+
+
+def _is_aloud(sink: Any) -> bool:
+    kind = f"{sink.port_active.name if sink.port_active else ''} {sink.proplist.get('device.form_factor', '')}"
+    return not sink.mute and sink.volume.value_flat > 0 and not _WORN.search(kind)
+
+
+class PulseAudio:
+    def __init__(self) -> None:
+        self._pulse: Any = None
+
+    def sound(self) -> Sound:
+        try:
+            import pulsectl
+        except OSError:
+            raise ClientError("No sound is recorded: PulseAudio is not installed") from None
+        try:
+            if not self._pulse:
+                self._pulse = pulsectl.Pulse(_OWN_NAME, connect=False)
+                self._pulse.connect(autospawn=False)
+            return self._read()
+        except (pulsectl.PulseError, pulsectl.PulseDisconnected):
+            self._pulse.close()
+            self._pulse = None
+            raise ClientError("No sound is recorded: PulseAudio does not answer") from None
+
+    def _read(self) -> Sound:
+        defaults = self._pulse.server_info()
+        playing = [one for one in self._pulse.sink_input_list() if not one.corked and not one.mute]
+        hearing = [one for one in self._pulse.source_output_list() if not one.corked and _app(one) != _OWN_NAME]
+        sinks = {sink.index: sink for sink in self._pulse.sink_list()} if playing else {}
+        sources = {source.index: source.name for source in self._pulse.source_list()} if hearing else {}
+        playing = [one for one in playing if one.sink in sinks]
+        listeners = []
+        for one in hearing:
+            bundle = one.proplist.get("application.process.binary", "")
+            own = (sinks[out.sink].name for out in playing if _app(one).startswith(_app(out)))
+            if one.source in sources:
+                listeners.append(
+                    Listener(_app(one), bundle, sources[one.source], next(own, defaults.default_sink_name))
+                )
+        aloud = sorted({_app(one) for one in playing if _is_aloud(sinks[one.sink])})
+        return Sound(defaults.default_source_name, defaults.default_sink_name, tuple(aloud), tuple(listeners))
+
+    def hear_microphone(self, mic: str, feed: Feed) -> Stop:
+        options = f"--device={mic}", f"--rate={RATE}", "--channels=1", "--format=s16le", "--latency-msec=100"
+        try:
+            process = subprocess.Popen(["parec", f"--client-name={_OWN_NAME}", *options], stdout=subprocess.PIPE)
+        except FileNotFoundError:
+            raise ClientError("No sound is recorded: parec (pulseaudio-utils) is not installed") from None
+
+        def read() -> None:
+            with process:
+                while process.stdout and (samples := process.stdout.read(RATE // 5)):
+                    feed(samples[: len(samples) // 2 * 2])
+
+        reader = threading.Thread(target=read, daemon=True)
+        reader.start()
+
+        def stop() -> None:
+            process.kill()
+            reader.join()
+
+        return stop
+
+    def hear_output(self, output: str, feed: Feed) -> Stop:
+        return self.hear_microphone(f"{output}.monitor", feed)

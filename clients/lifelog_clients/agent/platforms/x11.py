@@ -1,0 +1,125 @@
+"""Linux on X11."""
+
+import contextlib
+import os
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+import Xlib.threaded  # noqa: F401 (the tray and the hotkey have threads of their own)
+from PIL import Image, ImageGrab
+from Xlib import XK, X
+from Xlib.display import Display
+from Xlib.error import CatchError, ConnectionClosedError, DisplayError, XError
+from Xlib.ext import screensaver, xfixes
+
+from lifelog_clients.agent.platforms import Window
+from lifelog_clients.agent.programs import output_of
+from lifelog_clients.folder import ClientError
+
+_ASK_LOGIND_S = 5
+
+
+class X11:
+    def __init__(self) -> None:
+        if os.environ.get("XDG_SESSION_TYPE") == "wayland":
+            raise ClientError("Wayland lets no program see the front window. Sign in with X11, or use --no-desktop.")
+        try:
+            self._display = Display()
+        except DisplayError:
+            raise ClientError("There is no X display. To send only shell commands, use --no-desktop.") from None
+        self._root = self._display.screen().root
+        self._display.xfixes_query_version()
+        self._display.xfixes_select_selection_input(
+            self._root, self._display.get_atom("CLIPBOARD"), xfixes.XFixesSetSelectionOwnerNotifyMask
+        )
+        self._logind = 0.0, False
+        self._hotkey_taken = False
+
+    def _property(self, window: Any, name: str) -> Any:
+        found = window.get_full_property(self._display.get_atom(name), X.AnyPropertyType)
+        return found.value if found else None
+
+    def _active(self) -> Any:
+        active = self._property(self._root, "_NET_ACTIVE_WINDOW")
+        return self._display.create_resource_object("window", active[0]) if active and active[0] else None
+
+    def front(self) -> Window | None:
+        try:
+            if not (window := self._active()):
+                return None
+            bundle, app = window.get_wm_class() or ("", "")
+            title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME") or b""
+        except XError:  # It closed just now.
+            return None
+        return Window(app or "Unknown", bundle, bytes(title).decode(errors="replace"))
+
+    def idle_seconds(self) -> float:
+        return float(self._root.screensaver_query_info().idle) / 1000
+
+    def locked(self) -> bool:
+        if time.monotonic() - self._logind[0] > _ASK_LOGIND_S and shutil.which("loginctl"):
+            hint = output_of("loginctl", "show-session", "auto", "--property=LockedHint", "--value") or ""
+            self._logind = time.monotonic(), hint.strip() == "yes"
+        return self._logind[1] or self._root.screensaver_query_info().state == screensaver.StateOn
+
+    def has_new_copy(self) -> bool:
+        self._display.sync()
+        events = [self._display.next_event() for _ in range(self._display.pending_events())]
+        return any(hasattr(event, "selection") for event in events)
+
+    def copied_text(self) -> str:
+        read = "xclip", "-out", "-selection", "clipboard", "-target"
+        offered = (output_of(*read, "TARGETS") or "").split()
+        if "UTF8_STRING" not in offered or "x-kde-passwordManagerHint" in offered:
+            return ""
+        return output_of(*read, "UTF8_STRING") or ""
+
+    def picture_of_front(self) -> Image.Image | None:
+        try:
+            if not (window := self._active()):
+                return None
+            size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
+        except XError:
+            return None
+        box = corner.x, corner.y, corner.x + size.width, corner.y + size.height
+        return ImageGrab.grab(box, xdisplay=self._display.get_display_name())
+
+    def wifi(self) -> str | None:
+        if not shutil.which("nmcli"):
+            return None
+        networks = output_of("nmcli", "-t", "-e", "no", "-f", "ACTIVE,SSID", "device", "wifi", "list", "--rescan", "no")
+        return next((line[4:] for line in (networks or "").splitlines() if line.startswith("yes:")), None)
+
+    def calendar(self, start: datetime, end: datetime) -> list[dict[str, Any]] | None:
+        return None
+
+    def missing_permissions(self) -> list[str]:
+        return ["Another program holds Ctrl+Alt+P, so it does not pause"] * self._hotkey_taken
+
+    def on_hotkey(self, pressed: Callable[[], None]) -> None:
+        display, taken = Display(), CatchError()
+        key = display.keysym_to_keycode(XK.string_to_keysym("p"))
+        for locks in (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask):  # Whatever Caps Lock and Num Lock are.
+            modifiers = X.ControlMask | X.Mod1Mask | locks
+            display.screen().root.grab_key(key, modifiers, False, X.GrabModeAsync, X.GrabModeAsync, onerror=taken)
+        display.sync()
+        self._hotkey_taken = taken.get_error() is not None
+
+        def listen() -> None:
+            last = float("-inf")
+            with contextlib.suppress(ConnectionClosedError):
+                while True:
+                    event = display.next_event()
+                    if event.type in (X.KeyPress, X.KeyRelease) and event.detail == key:
+                        if event.type == X.KeyPress and abs(event.time - last) > 50:  # Not a held key's repeat.
+                            pressed()
+                        last = event.time
+
+        threading.Thread(target=listen, daemon=True).start()
+
+    def on_main_thread(self, work: Callable[[], None]) -> None:
+        work()

@@ -1,0 +1,70 @@
+"""Masking on the device, before anything is queued. `shared/masking.js` does the same from the same rules."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+import re2
+from stdnum import luhn
+
+MASK, CARD = "[secret]", "[card]"
+
+_RULES = json.loads(files("lifelog_clients").joinpath("shared/masking_rules.json").read_text("utf-8"))
+_SECRETS = [(rule["kind"], re2.compile("(?i)" * bool(rule["flags"]) + rule["pattern"])) for rule in _RULES["secrets"]]
+_ORDINARY = frozenset(_RULES["ordinary"].split())
+_DIGITS, _ISSUED = re.compile(_RULES["digits"]), re.compile(_RULES["issued"])
+
+
+def _secret_in(kind: str, value: str) -> str:
+    if kind == "key":
+        return value
+    if kind == "named key":
+        return "" if value.rstrip(".").isalpha() and len(value) < 20 else value.rstrip(".")
+    value = value.rstrip(".,?") if kind == "said password" else value
+    return "" if value.lower().rstrip("!,") in _ORDINARY or value.startswith((MASK, CARD)) else value
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    for kind, rule in _SECRETS:
+        for match in rule.finditer(text):
+            start, end = match.span(next((n for n, group in enumerate(match.groups(), 1) if group), 0))
+            if secret := _secret_in(kind, text[start:end]):
+                yield start, start + len(secret)
+
+
+def _without_cards(match: re.Match[str]) -> str:
+    run, groups = match[0], list(re.finditer(r"\d+", match[0]))
+    for first, opening in enumerate(groups):
+        digits = ""
+        for closing in groups[first : first + 19]:
+            digits += closing[0]
+            if _ISSUED.fullmatch(digits) and luhn.is_valid(digits):
+                return run[: opening.start()] + CARD + _DIGITS.sub(_without_cards, run[closing.end() :])
+    return run
+
+
+def mask(text: str) -> str:
+    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
+    parts, at = [], 0
+    for start, end in sorted(_spans(text)):
+        if start >= at:
+            parts += [text[at:start], MASK]
+        at = max(at, end)
+    return _DIGITS.sub(_without_cards, "".join(parts) + text[at:])
+
+
+def mask_cut(text: str, limit: int) -> str:
+    """Masked before it is cut, since half a secret would not be known for one."""
+    return mask(text[: limit + 1000])[:limit]
+
+
+def mask_within(value: Any) -> Any:
+    """Every text in a JSON value."""
+    if isinstance(value, dict):
+        return {key: mask_within(one) for key, one in value.items()}
+    if isinstance(value, list):
+        return [mask_within(one) for one in value]
+    return mask(value) if isinstance(value, str) else value
