@@ -20,7 +20,6 @@ import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lifelog_assets.index.windowing import windows_of
 from lifelog_core.ids import item_id
 from lifelog_core.records import Episode, Turn
 from lifelog_recall.search import reranking, search
@@ -28,6 +27,7 @@ from lifelog_resources.embedder import unit
 from lifelog_resources.home import Home
 from lifelog_resources.index.reader import IndexReader
 from lifelog_resources.index.rows import Where, to_rows, vector_column
+from lifelog_resources.index.windowing import windows_of
 from lifelog_resources.index.windows import Window
 from lifelog_resources.index.writer import IndexWriter
 

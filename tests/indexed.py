@@ -3,12 +3,12 @@
 from collections import defaultdict
 from datetime import timedelta
 
-from lifelog_assets.index.windowing import embed_new, windows_of, with_vectors
 from lifelog_core.days import day_of, parse_time
 from lifelog_core.ids import item_id
 from lifelog_core.records import Episode, Turn
 from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS
 from lifelog_resources.embedder import embedder
+from lifelog_resources.index.windowing import embed_new, windows_of, with_vectors
 from lifelog_resources.index.windows import WINDOWS
 from lifelog_resources.index.writer import IndexWriter
 

@@ -44,7 +44,7 @@ def _import(home: Home, file: Path, options: Options) -> Report:
 def _told(file: Path, report: Report, options: Options) -> Report:
     for problem in report.problems:
         note(f"Warning: {file}, {problem}")
-    if report.read:
+    if report.read or (report.skipped and not report.failure):
         note(f"{file}: {report}" + (" (nothing stored)" if options.dry_run else ""))
     if report.failure:
         note(f"Error: {file}: {report.failure}")

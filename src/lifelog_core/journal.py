@@ -1,11 +1,13 @@
 """What journals are made of. They hold speakers' keys, and names are joined when they are read."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
 from lifelog_core.records import Turn
+from lifelog_core.time_use.highlights import spent_in
+from lifelog_core.time_use.records import Highlight, Spent
 
 _MENTION = re.compile("⟦([^⟦⟧]*)⟧")
 
@@ -71,3 +73,17 @@ class Journal:
     outlines: tuple[Outline, ...]
     open_items: tuple[OpenItem, ...] = ()
     prose: str = ""
+    spent: tuple[Spent, ...] = ()
+    highlights: tuple[Highlight, ...] = ()
+
+
+def joined(first: date, last: date, days: Sequence[Journal]) -> Journal:
+    """Several days as one journal, with no prose."""
+    return Journal(
+        first,
+        last,
+        outlines=tuple(one for day in days for one in day.outlines),
+        open_items=tuple(one for day in days for one in day.open_items),
+        spent=spent_in(one for day in days for one in day.spent),
+        highlights=tuple(one for day in days for one in day.highlights),
+    )

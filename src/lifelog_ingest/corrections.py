@@ -1,8 +1,9 @@
-"""The owner's corrections of a spoken turn. Each is stored by its span of audio, since turn numbers can shift."""
+"""The owner's corrections of a turn. A spoken one's is stored by its span of audio, since turn numbers can shift."""
 
 from lifelog_core.errors import LifelogError, NotFoundError, TooLargeError
 from lifelog_core.masking import mask
 from lifelog_ingest.voices import voice_called
+from lifelog_ingest.written_corrections import correct_sender, correct_text, written_turn
 from lifelog_resources.corrections import SPEAKER, WORDS
 from lifelog_resources.day_tables import TRANSCRIPTS
 from lifelog_resources.home import Home
@@ -14,6 +15,9 @@ _LONGEST_TEXT = 10_000
 
 def correct_speaker(home: Home, episode_id: str, turn: int, name: str) -> None:
     """Give one turn to the voice with this name, or to `me`. It shows after the next sync."""
+    if written := written_turn(home, episode_id, turn):
+        correct_sender(home, written, name)
+        return
     span = _span(home, episode_id, turn)
     home.decide(SPEAKER, **span, voice=voice_called(home, name))
 
@@ -22,6 +26,9 @@ def correct_words(home: Home, episode_id: str, turn: int, text: str) -> None:
     """Replace what a turn says. An empty text takes the turn out. It shows after the next sync."""
     if len(text) > _LONGEST_TEXT:
         raise TooLargeError(f"A turn's text has at most {_LONGEST_TEXT:,} characters")
+    if written := written_turn(home, episode_id, turn):
+        correct_text(home, written, text)
+        return
     if not (text := " ".join(text.split())).isprintable():
         raise LifelogError("A turn's text has no control characters")
     home.decide(WORDS, **_span(home, episode_id, turn), text=mask(text))

@@ -14,6 +14,7 @@ from lifelog_core.errors import LifelogError, TooLargeError
 from lifelog_core.masking import mask
 from lifelog_core.records import OWNER_SOURCE, Event
 from lifelog_ingest.payloads import cleaned, storable
+from lifelog_resources.chats import Blocked
 from lifelog_resources.home import Home
 from lifelog_resources.set_aside import set_aside_text
 
@@ -61,7 +62,7 @@ def prepared(event: Event, zone: ZoneInfo) -> Event:
 
 def keep_events(home: Home, events: Sequence[Event]) -> int:
     """Store prepared events, and count the new ones. Every way in ends here."""
-    return home.ledger.add_events(events)
+    return home.ledger.add_events(Blocked(home).without(events))
 
 
 def accept_events(home: Home, batch: object) -> Receipt:

@@ -1,7 +1,9 @@
 """Taking in one file of any known format, and reporting what it held."""
 
+import contextlib
 import os
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,9 +14,10 @@ from lifelog_core.masking import mask
 from lifelog_core.records import Event
 from lifelog_ingest.chunks import accept_chunk
 from lifelog_ingest.events import keep_events, prepared
-from lifelog_ingest.importers import Item, Options, Problem, Recording, importer_for
+from lifelog_ingest.importers import Extra, Item, Options, Picture, Problem, Recording, Skipped, importer_for
 from lifelog_ingest.importers.recordings import sidecar_of
 from lifelog_ingest.payloads import storable
+from lifelog_resources.chats import Blocked
 from lifelog_resources.home import Home
 from lifelog_resources.raw import sha256_of
 
@@ -28,7 +31,10 @@ class Report:
     read: int = 0
     new: int = 0
     too_old: int = 0
+    blocked: int = 0
     bad: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    """What was left out on purpose, by kind."""
     problems: list[str] = field(default_factory=list)
     """The first of the bad parts, each with its cause."""
     chunk_ids: list[str] = field(default_factory=list)
@@ -43,8 +49,9 @@ class Report:
             self.problems.append(mask(storable(f"{where}: {cause}")))
 
     def __str__(self) -> str:
-        known = self.read - self.new - self.too_old
-        counts = {"new": self.new, "already known": known, "before --since": self.too_old, "unreadable": self.bad}
+        known = self.read - self.new - self.too_old - self.blocked
+        counts = {"new": self.new, "already known": known, "before --since": self.too_old, "blocked": self.blocked}
+        counts |= {"unreadable": self.bad, **{f"skipped ({what})": count for what, count in self.skipped.items()}}
         parts = [f"{self.read:,} read", *(f"{count:,} {what}" for what, count in counts.items() if count)]
         return f"{self.format}: {', '.join(parts)}" + (f"; began {self.started}" if self.started else "")
 
@@ -64,7 +71,7 @@ def import_file(home: Home, path: Path, options: Options, progress: Callable[[in
     """A fault of the file's is reported. One of the home's, such as a full disk, is raised."""
     report = Report()
     take(home, _items(path, options, report), options, report, progress)
-    if not report.read and not report.failure:
+    if not report.read and not report.failure and (report.bad or not report.skipped):
         report.failure = "it holds nothing that can be read" + "".join(f" ({one})" for one in report.problems[:1])
     return report
 
@@ -84,13 +91,18 @@ def take(
     home: Home, items: Iterable[Item], options: Options, report: Report, progress: Callable[[int], object] | None = None
 ) -> None:
     batch: list[Event] = []
+    extras: list[Event] = []
 
     def flush() -> None:
+        kept = Blocked(home).without(batch)
+        report.blocked += len(batch) - len(kept)
         if options.dry_run:
-            uids = list({event.uid for event in batch})
+            uids = list({event.uid for event in kept})
             report.new += len(uids) - len(home.ledger.events_by_uid(uids))
         else:
-            report.new += keep_events(home, batch)
+            keep_events(home, extras)
+            report.new += keep_events(home, kept)
+        extras.clear()
         batch.clear()
         if progress:
             progress(report.read)
@@ -99,16 +111,25 @@ def take(
         if isinstance(item, Problem):
             report.add_problem(item.where, item.cause)
             continue
+        if isinstance(item, Skipped):
+            report.skipped[item.what] += 1
+            continue
+        if isinstance(item, Extra):
+            with contextlib.suppress(LifelogError):  # The item that it goes with is reported.
+                extras += [] if _too_old(event := prepared(item.event, home.zone), options) else [event]
+            continue
         try:
             if isinstance(item, Recording):
                 _take_recording(home, item, options, report)
+            elif isinstance(item, Picture):
+                _take_picture(home, item, options, report)
             elif _too_old(event := prepared(item, home.zone), options):
                 report.too_old += 1
             else:
                 batch.append(event)
             report.read += 1
         except LifelogError as error:
-            report.add_problem(f"event {item.uid}" if isinstance(item, Event) else "the recording", str(error))
+            report.add_problem(f"event {item.uid}" if isinstance(item, Event) else item.path.name, str(error))
         if len(batch) >= _BATCH:
             flush()
     flush()
@@ -117,6 +138,22 @@ def take(
 def _too_old(item: Event | Recording, options: Options) -> bool:
     moment = item.ts if isinstance(item, Event) else item.started_at
     return options.since is not None and day_of(moment, options.zone) < options.since
+
+
+def _take_picture(home: Home, picture: Picture, options: Options, report: Report) -> None:
+    event = prepared(picture.event, home.zone)
+    if _too_old(event, options):
+        report.too_old += 1
+    elif options.dry_run:
+        report.new += not home.ledger.events_by_uid([event.uid])
+    else:
+        with home.lock("raw"):
+            held = home.raw.path(sha256 := event.text("sha256")).exists()
+            if not held:
+                home.raw.add(picture.path)
+            report.new += keep_events(home, [event])
+            if not held and not home.ledger.events_by_uid([event.uid]):  # It was forgotten.
+                home.raw.remove(sha256)
 
 
 def _take_recording(home: Home, recording: Recording, options: Options, report: Report) -> None:

@@ -28,7 +28,12 @@ def recording_time(path: Path, metadata: dict[str, Any], info: AudioInfo, zone: 
     if info.recorded_at and ":" in info.recorded_at:
         with contextlib.suppress(LifelogError):
             return parse_time(info.recorded_at, zone), "its container's tags"
-    modified = datetime.fromtimestamp(path.stat().st_mtime, UTC) - timedelta(seconds=info.seconds)
+    return file_time(path, info.seconds, zone)
+
+
+def file_time(path: Path, seconds: float, zone: ZoneInfo) -> tuple[datetime, str]:
+    """When what a file holds began, if that lasted this long and the file's content does not say."""
+    modified = datetime.fromtimestamp(path.stat().st_mtime, UTC) - timedelta(seconds=seconds)
     if named := _named_day(path.stem):
         day, rest = named
         if clock := _named_clock(rest):

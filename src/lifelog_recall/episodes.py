@@ -11,6 +11,7 @@ from lifelog_core.ids import point_of
 from lifelog_core.records import Episode, Turn
 from lifelog_recall.gaps import pending_note
 from lifelog_recall.limits import period
+from lifelog_recall.notes.fresh import as_episode, changed_since
 from lifelog_recall.quotes import QuotedTurn, heading, quoted, turn_lines
 from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS, DamagedTableError
 from lifelog_resources.home import Home
@@ -75,11 +76,15 @@ def episode(
     holders = [(day, one) for day in days for one in home.days.read(EPISODES, day) if item in one.items]
     wanted = episode_id.strip().lower()
     nearest = min(holders, key=lambda held: (held[1].id != wanted, _distance(held[1], moment)), default=None)
-    if not nearest or (kinds is not None and nearest[1].kind not in kinds):
+    found, turns = (nearest[1], _turns(home, nearest[0]).get(nearest[1].id, [])) if nearest else (None, [])
+    if not found or found.kind == "note":
+        found, turns = next(
+            (as_episode(one) for one in changed_since(home, TRANSCRIPTS.name) if one.id == item), (found, turns)
+        )
+    if not found or (found.kind == "note" and not turns) or (kinds is not None and found.kind not in kinds):
         day = day_of(moment, home.zone)
         raise NotFoundError(" ".join([f"There is no episode {wanted}.", *pending_note(home, "transcripts", day, day)]))
-    day, found = nearest
-    whole = _quoted(home, Names(home), found, _turns(home, day).get(found.id, []))
+    whole = _quoted(home, Names(home), found, turns)
     whole.turns = [
         turn for turn in whole.turns if turn.n >= (first_turn or 0) and (last_turn is None or turn.n <= last_turn)
     ]

@@ -10,8 +10,10 @@ from pydantic import BaseModel
 from lifelog_core.days import DAY, each_day, monday_of, shown
 from lifelog_core.errors import LifelogError
 from lifelog_core.ids import point_of
-from lifelog_core.journal import Journal, OpenItem, Outline, with_names
+from lifelog_core.journal import Journal, OpenItem, Outline, joined, with_names
 from lifelog_core.outlines import outlines_of
+from lifelog_core.time_use.highlights import highlights_of, spent_in
+from lifelog_core.time_use.slots import blocks_of
 from lifelog_recall.gaps import pending_note
 from lifelog_resources.day_tables import DAY_JOURNAL, EPISODES, TRANSCRIPTS, WEEK_JOURNAL, DamagedTableError
 from lifelog_resources.graph.database import GraphLostError
@@ -52,7 +54,8 @@ def summary(
     first, last = (day, day) if period == "day" else (monday_of(day), monday_of(day) + 6 * DAY)
     names, notes = Names(home), pending_note(home, "transcripts", first, last)
     journal = _journal(home, first, last, notes)
-    if kinds is not None:  # The prose may speak of any episode.
+    if kinds is not None:  # The prose may speak of any episode, and time use of anything at all.
+        journal = replace(journal, spent=(), highlights=())
         journal = replace(journal, prose="", outlines=tuple(one for one in journal.outlines if one.kind in kinds))
         seen = {one.episode_id for one in journal.outlines}
         journal = replace(journal, open_items=tuple(item for item in journal.open_items if item.episode_id in seen))
@@ -69,10 +72,10 @@ def _journal(home: Home, first: date, last: date, notes: list[str]) -> Journal:
             days.append(_day(home, day, day in behind))
         except DamagedTableError as error:
             notes.append(str(error))
-    outlines = tuple(one for journal in days for one in journal.outlines)
+    whole = joined(first, last, days)
     told = days if first == last else [] if behind else home.days.read(WEEK_JOURNAL, first)
-    prose = "".join(one.prose for one in told if one.outlines == outlines)
-    return Journal(first, last, outlines, _still_open(home, [item for one in days for item in one.open_items]), prose)
+    prose = "".join(one.prose for one in told if one.outlines == whole.outlines)
+    return replace(whole, open_items=_still_open(home, list(whole.open_items)), prose=prose)
 
 
 def _still_open(home: Home, items: list[OpenItem]) -> tuple[OpenItem, ...]:
@@ -91,6 +94,10 @@ def _day(home: Home, day: date, behind: bool) -> Journal:
     stored = next(iter(home.days.read(DAY_JOURNAL, day)), Journal(day, day, ()))
     if not behind:
         return stored
+    events = home.ledger.events_of(day, home.zone)
+    stored = replace(
+        stored, spent=spent_in(blocks_of(events, day, home.zone)), highlights=highlights_of(events, day, home.zone)
+    )
     # The transcripts may be newer than the journal, which can wait on a language model.
     told = {one.episode_id: one for one in stored.outlines if one.summary}
     fresh = outlines_of(home.days.read(EPISODES, day), home.days.read(TRANSCRIPTS, day), home.settings.language)

@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from lifelog_core.days import shown
 from lifelog_core.errors import NotFoundError
+from lifelog_core.person_names import name_key
+from lifelog_recall.attendees import Attendees
 from lifelog_resources.day_tables import SUMMARIES
 from lifelog_resources.home import Home
 from lifelog_resources.voices.decisions import Decided, DecidedVoices
@@ -14,10 +16,11 @@ from lifelog_resources.voices.keys import ME
 from lifelog_resources.voices.table import Voice, clip_folder, stored_voices
 
 _DAYS_OF_GUESSES = 30
+_MOST_ATTENDEES = 8
 
 
 class Suggestion(BaseModel):
-    """A language model's guess at a name, and the words that it rests on."""
+    """A language model's guess at a name with the words that it rests on, or an attendee with their meeting."""
 
     name: str
     role: str
@@ -47,11 +50,17 @@ def list_voices(home: Home, *, everyone: bool = False) -> list[ListedVoice]:
     voices = [_listed(home, decided.get(voice) or Decided(voice), rows) for voice, rows in heard.items()]
     wanted = [voice for voice in voices if everyone or voice.me or voice.name or voice.worth_naming]
     guesses = functools.cache(lambda day: [g for one in home.days.read(SUMMARIES, day) for g in one.guesses])
+    attendees, named = Attendees(home), {name_key(voice.name) for voice in voices if voice.name}
     for voice in (voice for voice in wanted if voice.worth_naming):
         own = {key for row in heard[voice.id] for key in row.speakers}
         days = sorted({day for row in heard[voice.id] for day in row.days})[-_DAYS_OF_GUESSES:]
         by_name = {guess.name: guess for day in days for guess in guesses(day) if guess.speaker in own}
         voice.suggestions = [Suggestion(name=one.name, role=one.role, quote=one.quote) for one in by_name.values()]
+        voice.suggestions += [
+            Suggestion(name=name, role="in the calendar", quote=titles[-1])
+            for name, titles in attendees.with_voice(own, days).items()
+            if name not in by_name and name_key(name) not in named
+        ][:_MOST_ATTENDEES]
     return sorted(wanted, key=lambda voice: (not voice.me, not voice.name, -voice.seconds, voice.id))
 
 

@@ -7,17 +7,22 @@ from datetime import datetime
 from lifelog_core.journal import Journal, Outline, with_names
 from lifelog_core.phrasebook import Phrasebook
 from lifelog_core.records import Turn
+from lifelog_core.time_use.rules import RULE_SET, Rules
 from lifelog_resources.home import Home
 from lifelog_resources.names import Names
+from lifelog_resources.time_text import time_sections
 
 # A section's heading, what its episodes are counted as, and their kinds.
 _SECTIONS = (
-    ("Conversations", "conversation", ("conversation", "meeting")),
+    ("Conversations", "conversation", ("conversation", "meeting", "transcript")),
+    ("Calendar", "calendar event", ("calendar",)),
     ("Chats", "chat", ("chat",)),
     ("Work", "coding session", ("coding",)),
     ("Reading", "article", ("read",)),
     ("Notes", "note", ("note",)),
+    ("Images", "image", ("image",)),
 )
+_SEARCHED_ONLY = ("activity", "screen")
 WITH_PEOPLE = ("conversation", "meeting", "chat")
 _LISTED = 25
 _DUE = "due {}"
@@ -26,17 +31,21 @@ _DUE = "due {}"
 class JournalText:
     def __init__(self, home: Home, names: Names, escape: Callable[[str], str] = str) -> None:
         self._zone, self._names, self._escape = home.zone, names, escape
+        self._home = home
         self._say = Phrasebook(home.settings.language)
 
     def render(self, journal: Journal, detail: bool) -> str:
         say, week = self._say, journal.first != journal.last
         title = say("Week of {} to {}", journal.first, journal.last) if week else say.day(journal.first)
-        groups = self._grouped(journal.outlines)
+        # Commits have a section of their own.
+        groups = self._grouped([one for one in journal.outlines if one.source != "git" or not journal.highlights])
         marked = [line for one in journal.outlines for line in one.lines if line.marked]
+        rules = Rules(self._home.ledger.decisions(RULE_SET) if journal.spent else ())
         sections = {
             "Marked moments": [f"- {self._quote(line, week)} [{line.episode_id} #{line.n}]" for line in marked],
             "Overview": [self._own(journal.prose), self._overview(groups)],
             **{heading: list(self._listed(outlines, week, detail)) for heading, _, outlines in groups},
+            **time_sections(journal, rules, say, self._own, lambda moment: self._clock(moment, week), detail),
             "People met": list(self._people(journal.outlines)),
             "Open items": [
                 f"- {self._own(item.sentence)}{f' ({say(_DUE, item.due)})' if item.due else ''}"
@@ -60,7 +69,7 @@ class JournalText:
 
     @staticmethod
     def _grouped(outlines: Sequence[Outline]) -> list[tuple[str, str, list[Outline]]]:
-        known = {kind for _, _, kinds in _SECTIONS for kind in kinds}
+        known = {kind for _, _, kinds in _SECTIONS for kind in kinds}.union(_SEARCHED_ONLY)
         groups = [(name, thing, [one for one in outlines if one.kind in kinds]) for name, thing, kinds in _SECTIONS]
         groups.append(("Other", "other episode", [one for one in outlines if one.kind not in known]))
         return [group for group in groups if group[2]]

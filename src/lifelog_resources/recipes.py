@@ -13,6 +13,8 @@ def recipe_of(home: Home, asset: str) -> str:
         from lifelog_resources.speech.voice_file import speakers_recipe  # That package asks what is pending.
 
         return speakers_recipe(home.settings)
+    if asset == "transcripts":
+        return home.settings.vision_model or ""
     if asset in LANGUAGE_MODEL or asset == "portrait":
         return f"{home.settings.llm_model or ''}/{','.join(home.settings.language)}"
     return ""

@@ -65,6 +65,11 @@ class Stamps:
         with self._opened() as db:
             return dict(db.execute("SELECT partition, digest FROM stamps WHERE asset = ? ORDER BY 1", (asset,)))
 
+    def positions(self, asset: str) -> dict[str, int]:
+        """The ledger position that each of an asset's outputs saw, by partition. One that failed whole saw none."""
+        with self._opened() as db:
+            return dict(db.execute("SELECT partition, position FROM stamps WHERE asset = ? AND NOT retry_at", (asset,)))
+
     def last_made(self, asset: str) -> float:
         with self._opened() as db:
             return float(db.execute("SELECT max(made_at) FROM stamps WHERE asset = ?", (asset,)).fetchone()[0] or 0)

@@ -6,12 +6,12 @@ yes_option = click.option("--yes", "-y", is_flag=True, help="Send a large backfi
 @click.command("sync")
 @yes_option
 def command(yes: bool) -> None:
-    """Take in the inbox and materialize all pending days, then exit."""
+    """Take in the inbox and what is watched, and materialize all pending days, then exit."""
     import time
 
     from lifelog_app.output import note
     from lifelog_app.syncing import sync_or_fail
-    from lifelog_ingest import inbox
+    from lifelog_ingest import inbox, watching
     from lifelog_resources.home import Home
 
     home = Home()
@@ -21,5 +21,7 @@ def command(yes: bool) -> None:
         note(f"{path.name}: {report.failure or report}")
     for path in inbox.waiting(home):
         note(f"{path.name}: still being written, so it waits")
+    for report in watching.catch_up(home):
+        note("\n".join([report.failure or str(report), *(f"Warning: {one}" for one in report.problems)]))
     sync_or_fail(home, yes=yes)
     note("Up to date.")

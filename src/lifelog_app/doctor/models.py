@@ -18,6 +18,8 @@ def sent_outside(home: Home) -> dict[str, str]:
         sent["all text, and each query"] = settings.embedding_api_base or settings.embedding_model
     if settings.llm_model:
         sent["episodes' text"] = settings.llm_api_base or settings.llm_model
+    if settings.vision_model:
+        sent["images"] = settings.llm_api_base or settings.vision_model
     return sent
 
 

@@ -3,15 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import dagster as dg
 
 from lifelog_assets.daily import Made, daily
-from lifelog_assets.sources import all_drafts
+from lifelog_assets.episodes.written import read_image, written_drafts
 from lifelog_assets.speech.conversations import spoken_episodes, spoken_turns
 from lifelog_core.days import bounds
 from lifelog_core.masking import mask
-from lifelog_core.records import EPISODE_GAP, Chunk, Episode, Event, Turn
+from lifelog_core.records import EPISODE_GAP, Chunk, Episode, Event, Failure, Turn
 from lifelog_resources.day_tables import EPISODES, RAW_CHUNKS, RAW_EVENTS, TRANSCRIPTS
 from lifelog_resources.home import Home
 
@@ -33,7 +34,7 @@ def raw_events(day: date, home: Home) -> Made[Event]:
 @daily(EPISODES, group="episodes")
 def episodes(day: date, home: Home) -> Made[Episode]:
     """The conversations, meetings, chats and other episodes that began on the day."""
-    written = [draft.episode() for draft in all_drafts(home.days.read(RAW_EVENTS, day), day, home.zone)]
+    written = [draft.episode() for draft in written_drafts(home, day)]
     found = sorted([*spoken_episodes(home, day), *written], key=lambda one: (one.started_at, one.id))
     return Made(found, counts=Counter(one.kind for one in found))
 
@@ -42,10 +43,13 @@ def episodes(day: date, home: Home) -> Made[Episode]:
 def transcripts(day: date, home: Home) -> Made[Turn]:
     """Each episode's numbered turns: words joined to speakers, with secrets masked."""
     spoken = spoken_turns(home, day, home.days.read(EPISODES, day))
-    written = [turn for draft in all_drafts(home.days.read(RAW_EVENTS, day), day, home.zone) for turn in draft.turns()]
+    failures: list[Failure] = []
+    counts = Counter(spoken=len(spoken))
+    drafts = written_drafts(home, day, partial(read_image, home, failures, counts))
+    written = [turn for draft in drafts for turn in draft.turns()]
     turns = [replace(turn, text=mask(turn.text)) for turn in spoken] + written
     turns.sort(key=lambda turn: (turn.episode_id, turn.n))
-    return Made(turns, counts={"spoken": len(spoken), "written": len(written)})
+    return Made(turns, failures, {**counts, "written": len(written)})
 
 
 defs = dg.Definitions(assets=[raw_chunks, raw_events, episodes, transcripts])

@@ -23,8 +23,8 @@ from lifelog_resources.llm import ModelError
 from lifelog_resources.voices import decisions as voice_decisions
 
 # What the owner read is not what the owner said or did.
-_NOT_IN_GRAPH = ("read", "screen", "image")
-_NOT_FOR_MODEL = ("coding", "calendar", "activity")
+_NOT_IN_GRAPH = ("read", "screen", "image", "activity")
+_NOT_FOR_MODEL = ("coding", "calendar")
 
 
 @daily(GRAPH_FACTS, group="graph")

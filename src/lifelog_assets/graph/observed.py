@@ -15,7 +15,7 @@ from lifelog_core.words import stop_words
 _TERMS = 4
 _MOST_NAMES = 60
 _SURENESS = ("addressed", "capital", "weak")
-_TAKING_PART = {"chat": "chatted", "meeting": "attended", "conversation": "spoke"}
+_TAKING_PART = {"chat": "chatted", "meeting": "attended", "conversation": "spoke", "transcript": "spoke"}
 _SENTENCES = {"chatted": "{} chatted", "attended": "{} was in a meeting", "spoke": "{} spoke"}
 
 

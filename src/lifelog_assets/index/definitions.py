@@ -7,13 +7,13 @@ from datetime import date
 import dagster as dg
 
 from lifelog_assets.daily import WHOLE, Made, daily
-from lifelog_assets.index.windowing import embed_new, known_vectors, windows_of, with_vectors
 from lifelog_core.errors import LifelogError
 from lifelog_core.journal import with_names
 from lifelog_core.records import Episode, Failure
 from lifelog_resources.day_tables import EPISODES, SUMMARIES, TRANSCRIPTS, DamagedTableError
 from lifelog_resources.embedder import embedder
 from lifelog_resources.home import Home
+from lifelog_resources.index.windowing import embed_new, known_vectors, windows_of, with_vectors
 from lifelog_resources.index.windows import WINDOWS, Window
 from lifelog_resources.index.writer import IndexWriter
 from lifelog_resources.models import converted

@@ -13,8 +13,18 @@ from lifelog_assets.lifetime import lifetime
 from lifelog_core.journal import Journal, OpenItem, Outline
 from lifelog_core.outlines import by_episode, outlines_of
 from lifelog_core.records import Failure
+from lifelog_core.time_use.highlights import highlights_of, spent_in
 from lifelog_resources import places
-from lifelog_resources.day_tables import DAY_JOURNAL, EPISODES, SUMMARIES, TRANSCRIPTS, WEEK_JOURNAL, Table
+from lifelog_resources.day_tables import (
+    ACTIVITY,
+    DAY_JOURNAL,
+    EPISODES,
+    RAW_EVENTS,
+    SUMMARIES,
+    TRANSCRIPTS,
+    WEEK_JOURNAL,
+    Table,
+)
 from lifelog_resources.graph.tables import GRAPH_FACTS, rejections
 from lifelog_resources.home import Home
 from lifelog_resources.links import LINKED, SPLIT
@@ -52,7 +62,13 @@ def day_journal(day: date, home: Home) -> Made[Journal]:
         if fact.kind == "commitment" and not fact.ends and not fact.rejected_by(rejected)
     )
     counts = Counter(episodes=len(outlines))
-    journal, failures = with_prose(home, Journal(day, day, outlines, open_items), DAY_JOURNAL.name, counts)
+    spent, highlights = (
+        spent_in(home.days.read(ACTIVITY, day)),
+        highlights_of(home.days.read(RAW_EVENTS, day), day, home.zone),
+    )
+    journal, failures = with_prose(
+        home, Journal(day, day, outlines, open_items, "", spent, highlights), DAY_JOURNAL.name, counts
+    )
     return Made([journal], failures, counts, publish=lambda: write_markdown(home, Names(home), journal, turns))
 
 

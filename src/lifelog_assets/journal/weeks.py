@@ -17,7 +17,7 @@ from lifelog_assets.owner import PARTITIONS, PENDING_ONLY_TAG
 from lifelog_assets.plan import Stretch
 from lifelog_assets.progress import report
 from lifelog_core.days import DAY, FIRST_DAY, each_day, monday_of
-from lifelog_core.journal import Journal
+from lifelog_core.journal import Journal, joined
 from lifelog_core.records import Failure
 from lifelog_resources.day_tables import DAY_JOURNAL, WEEK_JOURNAL
 from lifelog_resources.home import Home
@@ -69,12 +69,9 @@ def with_prose(home: Home, journal: Journal, name: str, counts: Counter[str]) ->
 
 def _week(home: Home, monday: date) -> Made[Journal]:
     days = [one for day in each_day(monday, monday + 6 * DAY) for one in home.days.read(DAY_JOURNAL, day)]
-    outlines = tuple(one for day in days for one in day.outlines)
-    open_items = tuple(item for day in days for item in day.open_items)
-    counts = Counter(episodes=len(outlines))
-    journal, failures = with_prose(
-        home, Journal(monday, monday + 6 * DAY, outlines, open_items), WEEK_JOURNAL.name, counts
-    )
+    week = joined(monday, monday + 6 * DAY, days)
+    counts = Counter(episodes=len(week.outlines))
+    journal, failures = with_prose(home, week, WEEK_JOURNAL.name, counts)
     return Made([journal], failures, counts, publish=lambda: write_markdown(home, Names(home), journal))
 
 

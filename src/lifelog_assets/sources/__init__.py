@@ -11,6 +11,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from lifelog_core.days import day_of
 from lifelog_core.ids import episode_id
 from lifelog_core.records import Episode, Event, Turn
 
@@ -44,6 +45,12 @@ class Draft:
     def turns(self) -> list[Turn]:
         name = episode_id(self.said[0].event.id) if self.said else ""
         return [Turn(name, n, one.event.ts, one.speaker, one.text, one.event.uid) for n, one in enumerate(self.said, 1)]
+
+
+def of_day(events: Sequence[Event], day: date, zone: ZoneInfo, *types: str, holding: str = "") -> list[Event]:
+    """The day's own events of these types, less those in which the field `holding` is blank."""
+    typed = (one for one in events if one.type in types and (not holding or one.text(holding).strip()))
+    return [one for one in typed if day_of(one.ts, zone) == day]
 
 
 def all_drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> list[Draft]:

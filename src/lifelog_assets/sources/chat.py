@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from lifelog_assets.sources import Draft, Said
 from lifelog_core.days import day_of
+from lifelog_core.event_facts import recalled_uid, thread_of
 from lifelog_core.records import OWNER, Event
 from lifelog_resources.voices.keys import PREFIX
 
@@ -18,17 +19,33 @@ def handle(name: str) -> str:
     return name.replace(":", "꞉", 1) if name.startswith((OWNER, PREFIX)) else name
 
 
-def _sent_order(event: Event) -> tuple[object, ...]:
+def sender_of(event: Event) -> str:
+    if event.payload.get("is_self") is True:
+        return OWNER
+    return handle(event.text("sender") or event.text("from_name") or event.text("from_id"))
+
+
+def sent_order(event: Event) -> tuple[object, ...]:
     """Exports give times to the minute. Within one, `m2` comes before `m10`, whichever arrived first."""
-    return event.ts, re.sub(r"\d+", lambda number: number[0].zfill(20), event.uid), event.uid
+    padded = re.sub(r"\d+", lambda number: number[0].zfill(20), f"{event.text('order')} {event.uid}")
+    return event.ts, padded, event.uid
 
 
 def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[Draft]:
-    threads: dict[tuple[str, str], list[Said]] = defaultdict(list)
-    for event in sorted((event for event in events if event.type == "message"), key=_sent_order):
-        if event.text("text").strip() and day_of(event.ts, zone) == day:
-            sender = OWNER if event.payload.get("is_self") is True else handle(event.text("sender"))
-            thread = event.text("thread") or event.text("thread_id") or event.text("sender")
-            threads[event.source, thread].append(Said(event, sender, event.text("text")))
-    for (_, thread), said in threads.items():
-        yield Draft("chat", thread, said, {"thread": thread})
+    undone = {uid: event for event in events if event.type == "undo" and (uid := recalled_uid(event))}
+    threads: dict[tuple[str, str], list[Event]] = defaultdict(list)
+    for event in sorted((event for event in events if event.type == "message"), key=sent_order):
+        if day_of(event.ts, zone) == day:
+            threads[event.source, thread_of(event)].append(event)
+    for (_, thread), sent in threads.items():
+        shown = [one for one in sent if one.text("text").strip() and one.uid not in undone]
+        recalls = [undone[one.uid] for one in sent if one.uid in undone]
+        if shown or recalls:
+            said = [Said(one, sender_of(one), one.text("text")) for one in shown]
+            yield Draft("chat", _title(sent) or thread, said, {"thread": thread}, unsaid=[*sent, *recalls])
+
+
+def _title(sent: Sequence[Event]) -> str:
+    """A direct chat that has only an id is named for the other person."""
+    direct = (one for one in reversed(sent) if one.text("thread_kind") == "user" and sender_of(one) != OWNER)
+    return sent[-1].text("thread") or next((one.text("from_name") for one in direct), "")

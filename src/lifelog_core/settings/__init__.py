@@ -15,10 +15,13 @@ from lifelog_core.settings.general import GeneralSettings
 from lifelog_core.settings.keeping import KeepingSettings
 from lifelog_core.settings.llm import LlmSettings
 from lifelog_core.settings.recall import RecallSettings
+from lifelog_core.settings.sources import SourceSettings
 from lifelog_core.settings.speech import SpeechSettings
 
 
-class Settings(GeneralSettings, SpeechSettings, RecallSettings, LlmSettings, KeepingSettings, BaseSettings):
+class Settings(
+    GeneralSettings, SpeechSettings, RecallSettings, LlmSettings, SourceSettings, KeepingSettings, BaseSettings
+):
     model_config = SettingsConfigDict(
         env_prefix="LIFELOG_", env_ignore_empty=True, enable_decoding=False, str_strip_whitespace=True
     )

@@ -3,7 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from datetime import date
+from zoneinfo import ZoneInfo
 
+from lifelog_core.days import day_of
 from lifelog_core.event_facts import folder_name, seconds_of, site_of
 from lifelog_core.records import Event
 from lifelog_core.time_use.records import Block, Highlight, Spent
@@ -39,8 +42,9 @@ def _first_line(text: str) -> str:
     return text.strip().partition("\n")[0][:200]
 
 
-def highlights_of(events: Sequence[Event]) -> tuple[Highlight, ...]:
-    """`events` are the day's own, in time order."""
+def highlights_of(around: Sequence[Event], day: date, zone: ZoneInfo) -> tuple[Highlight, ...]:
+    """The events are in time order."""
+    events = [one for one in around if one.type in ("commit", "shell", "visit") and day_of(one.ts, zone) == day]
     commits = [
         Highlight("commit", one.ts, _first_line(one.text("message")), folder_name(one.text("repository")))
         for one in events

@@ -15,7 +15,8 @@ RuleKind = Literal["app", "site", "folder"]
 
 _BUILT_IN: dict[str, dict[RuleKind, str]] = {
     "Coding": {
-        "app": "claude code,code,visual studio code,cursor,zed,xcode,pycharm,intellij idea,terminal,iterm2,ghostty,warp",
+        "app": "claude code,code,visual studio code,cursor,zed,xcode,pycharm,intellij idea,"
+        "terminal,iterm2,ghostty,warp",
         "site": "github.com,gitlab.com,stackoverflow.com,localhost",
     },
     "Communication": {

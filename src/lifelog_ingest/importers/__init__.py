@@ -14,8 +14,10 @@ from pathlib import Path
 from typing import Any, Protocol, TextIO
 from zoneinfo import ZoneInfo
 
-from lifelog_core.errors import LifelogError
+from lifelog_core.errors import LifelogError, TooLargeError
 from lifelog_core.records import Event
+from lifelog_core.words import plain
+from lifelog_ingest.exports import MAX_LINE
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,20 @@ class Options:
     """When a recording began, if the owner says."""
     since: date | None = None
     dry_run: bool = False
+    date_order: str | None = None
+    """`dmy`, `mdy` or `ymd`, if the owner says."""
+    me: tuple[str, ...] = ()
+    """The owner's names and addresses in the file."""
+    root: Path | None = None
+    """The temporary folder that an archive is unpacked into."""
+
+    def own(self, sender: str) -> dict[str, bool]:
+        """What a payload gains if the owner sent it."""
+        return {"is_self": True} if self.me and plain(sender) in {plain(name.strip()) for name in self.me} else {}
+
+    def place_of(self, path: Path) -> str:
+        """What tells a file from others of its name, and stays the same when it is edited."""
+        return str(path.relative_to(self.root) if self.root else path.resolve())
 
 
 @dataclass(frozen=True)
@@ -44,7 +60,29 @@ class Problem:
     cause: str
 
 
-Item = Event | Recording | Problem
+@dataclass(frozen=True)
+class Picture:
+    """An event, with the file that it refers to."""
+
+    path: Path
+    event: Event
+
+
+@dataclass(frozen=True)
+class Extra:
+    """An event that is no item of the file, and is not counted: a contact, a title or an anchor."""
+
+    event: Event
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A part that is left out on purpose."""
+
+    what: str
+
+
+Item = Event | Recording | Picture | Extra | Skipped | Problem
 
 
 class Importer(Protocol):
@@ -56,6 +94,22 @@ class Importer(Protocol):
 
 def open_text(path: Path) -> TextIO:
     return path.open(encoding="utf-8-sig", errors="replace")
+
+
+def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+    """Each with its number and its newline."""
+    with open_text(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
+            if len(line) == MAX_LINE:
+                raise LifelogError(f"line {number} is longer than 64 MB")
+            yield number, line
+
+
+def whole_text(path: Path, most: int) -> str:
+    with open_text(path) as file:
+        if len(text := file.read(most + 1)) > most:
+            raise TooLargeError(f"it holds more than {most:,} characters")
+    return text
 
 
 @functools.cache

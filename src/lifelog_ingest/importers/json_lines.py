@@ -6,11 +6,11 @@ from pathlib import Path
 
 from lifelog_core.errors import LifelogError
 from lifelog_ingest.events import parse_event
-from lifelog_ingest.importers import Item, Options, Problem, open_text
+from lifelog_ingest.exports import MAX_LINE
+from lifelog_ingest.importers import Item, Options, Problem, lines_of, open_text
 from lifelog_ingest.payloads import parse_json
 
 FORMAT = "events"
-MAX_LINE = 64 * 2**20
 
 
 def recognises(path: Path, head: str) -> bool:
@@ -27,12 +27,9 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             for number, raw in enumerate(parse_json(whole), 1):
                 yield _item(f"event {number}", raw, options)
             return
-        file.seek(0)
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
-            if len(line) == MAX_LINE:
-                raise LifelogError(f"line {number} is longer than 64 MB")
-            if line := line.strip().removesuffix(","):
-                yield _item(f"line {number}", line, options)
+    for number, line in lines_of(path):
+        if line := line.strip().removesuffix(","):
+            yield _item(f"line {number}", line, options)
 
 
 def _item(where: str, raw: object, options: Options) -> Item:

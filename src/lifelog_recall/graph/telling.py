@@ -10,6 +10,8 @@ from lifelog_core.days import shown
 from lifelog_core.errors import LifelogError
 from lifelog_core.facts import STATED, Fact, parts_of
 from lifelog_core.journal import with_names
+from lifelog_core.notes import Note
+from lifelog_core.words import words_of
 from lifelog_recall.gaps import pending_note
 from lifelog_recall.quotes import one_line
 from lifelog_resources.graph.database import GraphLostError
@@ -17,6 +19,7 @@ from lifelog_resources.graph.reader import GraphReader
 from lifelog_resources.graph.tables import GRAPH_FACTS, TEMPORAL_GRAPH, rejections
 from lifelog_resources.home import Home
 from lifelog_resources.names import Names
+from lifelog_resources.notebook import Notebook
 from lifelog_resources.people import People
 from lifelog_resources.stamps import ALL_TIME
 
@@ -77,7 +80,19 @@ class Teller:
         return rejections(self.home)
 
     def standing(self, facts: Iterable[Fact]) -> list[Fact]:
-        return [fact for fact in facts if fact.kind != "episode" and not fact.rejected_by(self.rejected)]
+        kept = (fact for fact in facts if fact.kind != "episode" and not fact.rejected_by(self.rejected))
+        return [fact for fact in kept if fact.episode_kind != "note" or self._still_written(fact)]
+
+    @cached_property
+    def _notes(self) -> dict[str, Note]:
+        return self.home.shared(Notebook).all()
+
+    def _still_written(self, fact: Fact) -> bool:
+        """The graph follows an edit some minutes later. Until then, a fact goes when its quote does."""
+        if not (note := self._notes.get(fact.episode_id)) or note.version == 1:
+            return True
+        text, quote = (" ".join(words_of(one)) for one in (" ".join(note.paragraphs()), fact.quote))
+        return not note.deleted and quote in text
 
     def time(self, moment: datetime) -> str:
         return shown(moment, self.home.zone)

@@ -5,19 +5,23 @@ from datetime import date
 
 from lifelog_core.days import DAY, start_of
 from lifelog_core.errors import LifelogError
+from lifelog_core.notes import Note
 from lifelog_recall.gaps import pending_note
 from lifelog_recall.graph.facts import closest
 from lifelog_recall.graph.telling import Teller
-from lifelog_resources.graph.reader import Among
 from lifelog_recall.limits import period
+from lifelog_recall.notes.fresh import FreshWindows, changed_since
 from lifelog_recall.search.answer import Answer, passages_of
 from lifelog_recall.search.candidates import speaker_labels
 from lifelog_recall.search.question import LONGEST_QUERY, Question, read_question
 from lifelog_recall.search.ranking import Ranking, rank
+from lifelog_resources.graph.reader import Among
 from lifelog_resources.home import Home
+from lifelog_resources.index.overlay import Overlay
 from lifelog_resources.index.reader import IndexLostError, IndexReader
 from lifelog_resources.index.rows import Where
 from lifelog_resources.index.scan import Scan
+from lifelog_resources.index.source import Source
 from lifelog_resources.index.windows import WINDOWS
 from lifelog_resources.names import Names
 
@@ -60,7 +64,8 @@ def search(
     )
     if not question.text and not where.narrows():
         return Answer(passages=[], notes=["The query is empty: give some words, or a filter."])
-    ranking = _ranked(home, question, where, names, offset + turns)
+    fresh = changed_since(home, WINDOWS.name)
+    ranking = _ranked(home, question, where, names, offset + turns, fresh)
     if len(query) > LONGEST_QUERY:
         ranking.notes.append(f"Only the first {LONGEST_QUERY} characters of the query were used.")
     if not ranking.turns:
@@ -80,12 +85,18 @@ def search(
     )
 
 
-def _ranked(home: Home, question: Question, where: Where, names: Names, wanted: int) -> Ranking:
+def _ranked(home: Home, question: Question, where: Where, names: Names, wanted: int, fresh: list[Note]) -> Ranking:
+    newer = Scan(home.shared(FreshWindows).of(fresh))
+
+    def ranked(index: Source) -> Ranking:
+        source = Overlay(index, newer, {note.id for note in fresh}) if fresh else index
+        return rank(home, source, question, where, names, wanted)
+
     try:
-        return home.shared(IndexReader).read(lambda index: rank(home, index, question, where, names, wanted))
+        return home.shared(IndexReader).read(ranked)
     except IndexLostError as error:
-        scan = Scan(home, where)
-        ranking = rank(home, scan, question, where, names, wanted)
+        scan = Scan.of_day_tables(home, where)
+        ranking = ranked(scan)
         if home.days.partitions(WINDOWS.name):
             reach = f" Only the days from {scan.stopped_at} on were searched." if scan.stopped_at else ""
             ranking.notes.insert(0, f"{error}: `lifelog sync` makes it again.{reach}")

@@ -65,7 +65,8 @@ class TimeReport(Totals):
 
     def _lines(self) -> Iterator[str]:
         span = self.first if self.first == self.last else f"{self.first} to {self.last}"
-        yield f"{span}: {_duration(self.total_seconds)} (the {self.period} before: {_duration(self.before.total_seconds)})"
+        earlier = _duration(self.before.total_seconds)
+        yield f"{span}: {_duration(self.total_seconds)} (the {self.period} before: {earlier})"
         if self.period == "day" and (day := self.days[0]).began and day.ended:
             yield f"From {day.began[11:16]} to {day.ended[11:16]}"
         if self.total_seconds:
@@ -75,7 +76,8 @@ class TimeReport(Totals):
             own, before = getattr(self, field), getattr(self.before, field)
             yield from ("", field.title()) if own else ()
             for name, seconds in list(own.items())[:_LISTED]:
-                yield f"  {' '.join(name.split()):<28} {_duration(seconds):>14}   before: {_duration(before.get(name, 0))}"
+                earlier = _duration(before.get(name, 0))
+                yield f"  {' '.join(name.split()):<28} {_duration(seconds):>14}   before: {earlier}"
         yield from ("", "Goals") if self.goals else ()
         for goal in self.goals:
             target = f"{'at most' if goal.at_most else 'at least'} {_duration(goal.target_seconds)}"

@@ -1,4 +1,4 @@
-"""The newest day tables, searched row by row while the index is lost."""
+"""Windows searched row by row: new notes, or the newest day tables while the index is lost."""
 
 import contextlib
 import heapq
@@ -11,22 +11,26 @@ from lifelog_resources.embedder import Vectors
 from lifelog_resources.home import Home
 from lifelog_resources.index.rows import Found, Where
 from lifelog_resources.index.source import Source
-from lifelog_resources.index.windows import WINDOWS
+from lifelog_resources.index.windows import WINDOWS, Window
 
 _MOST_WINDOWS = 4000  # About a second of reading.
 
 
 class Scan(Source):
-    def __init__(self, home: Home, where: Where) -> None:
-        first = day_of(where.start, home.zone) - DAY if where.start else None
-        days = home.days.days(WINDOWS, first, day_of(where.end, home.zone) if where.end else None)
-        self._found: list[Found] = []
-        while days and len(self._found) < _MOST_WINDOWS:
-            with contextlib.suppress(DamagedTableError):
-                self._found += map(Found.of, home.days.read(WINDOWS, days.pop()))
-        self.stopped_at: date | None = days[-1] + DAY if days else None
+    def __init__(self, windows: Sequence[Window], stopped_at: date | None = None) -> None:
+        self._found, self.stopped_at = list(map(Found.of, windows)), stopped_at
         self._terms = [f" {' '.join(one.terms().split())} " for one in self._found]
         self.size = len(self._found)
+
+    @classmethod
+    def of_day_tables(cls, home: Home, where: Where) -> "Scan":
+        first = day_of(where.start, home.zone) - DAY if where.start else None
+        days = home.days.days(WINDOWS, first, day_of(where.end, home.zone) if where.end else None)
+        windows: list[Window] = []
+        while days and len(windows) < _MOST_WINDOWS:
+            with contextlib.suppress(DamagedTableError):
+                windows += home.days.read(WINDOWS, days.pop())
+        return cls(windows, days[-1] + DAY if days else None)
 
     def _best(self, worth: Callable[[int], float], where: Where, limit: int) -> list[int]:
         windows = enumerate(one.window for one in self._found)

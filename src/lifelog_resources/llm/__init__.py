@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -34,16 +34,29 @@ class LanguageModel:
         self._home, self._spending = home, Spending(home)
         self._failures, self._failed_at, self._cause = 0, 0.0, ""
 
-    def ask(self, task: str, data: object, form: type[Form], items: Iterable[str], counts: Counter[str]) -> Form:
-        """`data` goes as JSON in a message of its own, never into `task`. `items` are the ids it came from."""
+    def ask(
+        self,
+        task: str,
+        data: object,
+        form: type[Form],
+        items: Iterable[str],
+        counts: Counter[str],
+        image: Callable[[], bytes] | None = None,
+    ) -> Form:
+        """`data` goes as JSON in a message of its own, never into `task`. `items` are the ids it came from.
+
+        With `image`, which gives a JPEG, the vision model is asked. `data` must then tell that image from any other.
+        """
+        settings = self._home.settings
+        settings = settings.model_copy(update={"llm_model": settings.vision_model}) if image else settings
         schema, sent = form.model_json_schema(), json.dumps(data, ensure_ascii=False)
-        key = "llm:" + memo_key(self._home.settings.llm_model, task, sent, schema)
+        key = "llm:" + memo_key(settings.llm_model, task, sent, schema)
         if stored := self._home.memo.get([key]).get(key):
             return form.model_validate_json(stored)
         self._check_allowed()
         tries = self._spending.malformed(key)
         try:
-            text, tokens = complete(self._home.settings, task, sent, schema, temperature=min(0.3 * tries, 0.8))
+            text, tokens = complete(settings, task, sent, schema, min(0.3 * tries, 0.8), image() if image else None)
         except ServiceError as error:
             self._failures, self._failed_at, self._cause = self._failures + 1, time.monotonic(), str(error)
             raise ModelError(str(error)) from None

@@ -11,11 +11,11 @@ from indexed import texts_of
 from samples import message, post
 
 from lifelog_app.syncing import sync
-from lifelog_assets.index.windowing import pieces_of
 from lifelog_recall.search import search
 from lifelog_resources.embedder import LocalEmbedder
 from lifelog_resources.home import Home
 from lifelog_resources.index.upkeep import verify_day
+from lifelog_resources.index.windowing import pieces_of
 from lifelog_resources.pending import pending_days
 
 KEY, LUNCH = "The key is under the pot", "Lunch is at the harbour"

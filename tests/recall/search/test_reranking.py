@@ -1,10 +1,10 @@
 import numpy as np
 from indexed import talk
 
-from lifelog_assets.index.windowing import windows_of
 from lifelog_recall.search.question import read_question
 from lifelog_recall.search.reranking import reranked
 from lifelog_recall.search.scoring import Candidate
+from lifelog_resources.index.windowing import windows_of
 from lifelog_resources.names import Names
 from lifelog_resources.reranker import Reranker
 

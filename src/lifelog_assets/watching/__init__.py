@@ -1,0 +1,1 @@
+"""Sensors on Claude Code and git."""

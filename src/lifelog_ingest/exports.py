@@ -1,0 +1,79 @@
+"""What the readers of other programs' exports share."""
+
+import base64
+import codecs
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import ijson
+
+from lifelog_core.errors import LifelogError, TooLargeError
+from lifelog_ingest.payloads import MAX_VALUES
+
+MAX_LINE = 64 * 2**20
+MAX_NESTING = 64
+
+
+def digest(*parts: object) -> str:
+    """Part of a uid. It has no long run of digits, which masking could take for a card."""
+    hashed = hashlib.blake2b("\x1f".join(map(str, parts)).encode(errors="replace"), digest_size=10).digest()
+    return base64.b32encode(hashed).decode().lower()
+
+
+def is_json_with(head: str, *keys: str) -> bool:
+    """Whether it is JSON with all these keys, and is not lifelog's own events, whose payloads may hold any."""
+
+    def holds(key: str) -> bool:
+        return bool(re.search(rf'"(?:{key})"\s*:', head))
+
+    return head.lstrip()[:1] in "{[" and all(map(holds, keys)) and not (holds("uid") and holds("payload"))
+
+
+def json_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[str, Any]]:
+    """Each value whose path is wanted, such as `messages.item`. Only one is in memory at a time."""
+    with path.open("rb") as file:
+        if file.read(3) != codecs.BOM_UTF8:
+            file.seek(0)
+        builder, depth, opened_at, size, count = None, 0, 0, 0, 0
+        try:
+            for prefix, event, value in ijson.parse(file, use_float=True):
+                opens, closes = event[:5] == "start", event[:3] == "end"
+                if builder is None and not closes and event != "map_key" and wanted(prefix):
+                    builder, opened_at, size = ijson.ObjectBuilder(), depth, 0
+                depth += opens - closes
+                if depth > MAX_NESTING or size > MAX_VALUES:
+                    raise TooLargeError(f"its JSON is nested over {MAX_NESTING} deep, or has too large a record")
+                if builder is not None:
+                    builder.event(event, value)
+                    size += 1
+                    if depth == opened_at:
+                        yield prefix, builder.value
+                        builder, count = None, count + 1
+        except (ijson.JSONError, UnicodeDecodeError):
+            raise LifelogError(f"its JSON is cut off or malformed after {count:,} values, which were read") from None
+
+
+def text_in(record: object, *path: str) -> str:
+    found = value_in(record, *path)
+    return str(found) if isinstance(found, str | int | float) and not isinstance(found, bool) else ""
+
+
+def value_in(record: object, *path: str) -> Any:
+    for key in path:
+        record = record.get(key) if isinstance(record, dict) else None
+    return record
+
+
+def list_in(record: object, *path: str) -> list[Any]:
+    return found if isinstance(found := value_in(record, *path), list) else []
+
+
+def epoch_time(value: object, per_second: int = 1) -> datetime:
+    try:
+        return datetime.fromtimestamp(float(str(value)) / per_second, UTC)
+    except (ValueError, OverflowError, OSError):
+        raise LifelogError(f"{str(value)[:40]!r} is not a time since 1970") from None

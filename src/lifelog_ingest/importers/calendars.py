@@ -1,0 +1,114 @@
+"""iCalendar files. Each occurrence of a series is an event, up to the end of next year."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any
+
+from lifelog_core.days import FIRST_DAY, today, with_offset
+from lifelog_core.errors import LifelogError, TooLargeError
+from lifelog_core.records import Event
+from lifelog_ingest.exports import digest
+from lifelog_ingest.importers import Extra, Item, Options, Problem, Skipped, whole_text
+
+FORMAT = "calendar"
+SOURCE = "ics"
+MAX_SIZE = 50 * 2**20
+MAX_OCCURRENCES = 200_000
+_MOST_IN_A_DAY = 4
+_TEXTS = {"title": "SUMMARY", "location": "LOCATION", "description": "DESCRIPTION"}
+_RECURRING = {"RRULE", "RDATE", "RECURRENCE-ID"}
+
+
+def recognises(path: Path, head: str) -> bool:
+    return bool(re.search(r"^BEGIN:VCALENDAR", head[:2000], re.IGNORECASE | re.MULTILINE)) and path.suffix != ".md"
+
+
+def read(path: Path, options: Options) -> Iterator[Item]:
+    import icalendar
+
+    text = whole_text(path, MAX_SIZE)
+    try:
+        calendars: list[Any] = icalendar.Calendar.from_ical(text[text.upper().find("BEGIN:VCAL") :], multiple=True)
+        series = [(calendar, parts) for calendar in calendars for parts in _series(calendar)]
+    except (ValueError, RecursionError) as error:
+        raise LifelogError(f"not a whole iCalendar file: {str(error)[:120]}") from None
+    if not calendars:
+        raise LifelogError("the calendar is cut off before END:VCALENDAR")
+    count = 0
+    for number, (calendar, parts) in enumerate(series, 1):
+        try:
+            recurs = any(field in part for part in parts for field in _RECURRING) or "UID" not in parts[0]
+            found = _occurrences(calendar, parts, options)
+            items = [item for one in found for item in _items(one, calendar, recurs, options)]
+        except Exception as error:  # The two libraries raise many kinds, and one bad series must fail alone.
+            cause = str(error) if isinstance(error, LifelogError) else "its times or its recurrence cannot be read"
+            yield Problem(f"event {number}", cause)
+            continue
+        if (count := count + len(items) // 2) > MAX_OCCURRENCES:
+            raise TooLargeError(f"it has more than {MAX_OCCURRENCES:,} occurrences: give --since")
+        yield from items or [Skipped("outside the years taken")]
+
+
+def _series(calendar: Any) -> list[list[Any]]:
+    by_uid = defaultdict(list)
+    for number, event in enumerate(calendar.walk("VEVENT")):
+        by_uid[str(event.get("UID", number))].append(event)
+    return list(by_uid.values())
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _occurrences(calendar: Any, parts: list[Any], options: Options) -> list[Any]:
+    import icalendar
+    import recurring_ical_events
+
+    alone = icalendar.Calendar({key: calendar[key] for key in ("X-WR-TIMEZONE",) if key in calendar})
+    for part in parts:
+        start = part["DTSTART"]
+        if "TZID" in start.params and isinstance(start.dt, datetime) and not start.dt.tzinfo:
+            raise LifelogError(f"its time zone {start.params['TZID'][:60]!r} is unknown")
+        for rule in _listed(part.get("RRULE")):
+            daily = math.prod(len(rule.get(key, [0])) for key in ("BYHOUR", "BYMINUTE", "BYSECOND"))
+            if daily > _MOST_IN_A_DAY or str(rule["FREQ"][0]).upper() in ("HOURLY", "MINUTELY", "SECONDLY"):
+                raise LifelogError(f"it may recur more than {_MOST_IN_A_DAY} times a day")
+        alone.add_component(part)
+    end = date(today(options.zone).year + 2, 1, 1)
+    return list(recurring_ical_events.of(alone).between(min(options.since or FIRST_DAY, end), end))
+
+
+def _items(one: Any, calendar: Any, recurs: bool, options: Options) -> Iterator[Item]:
+    def moment(value: date) -> datetime:
+        return with_offset(value if isinstance(value, datetime) else datetime.combine(value, time()), options.zone)
+
+    name, start = str(calendar.get("X-WR-CALNAME", "")), moment(one["DTSTART"].dt)
+    planned = moment(one["RECURRENCE-ID"].dt) if "RECURRENCE-ID" in one else start
+    key = digest(one.get("UID") or one.get("SUMMARY"), planned.timestamp() if recurs else "")
+    told = {field: str(one.get(part, ""))[:20_000] for field, part in _TEXTS.items()}
+    payload = {
+        **told,
+        "key": key,
+        "start": start.isoformat(),
+        "end": moment(one["DTEND"].dt).isoformat(),
+        "all_day": not isinstance(one["DTSTART"].dt, datetime),
+        "cancelled": str(one.get("STATUS", "")).upper() == "CANCELLED",
+        "attendees": [_person(person, name, options) for person in _listed(one.get("ATTENDEE"))],
+        "organizer": next((_person(person, name, options) for person in _listed(one.get("ORGANIZER"))), None),
+    }
+    # The anchor stays on the day where the event was first seen, so that day learns if a later export moves it.
+    yield Extra(Event(f"{SOURCE}:{key}", SOURCE, "anchor", start))
+    more = {"calendar": name, "revises": f"{SOURCE}:{key}"}
+    yield Event(f"{SOURCE}:{key}:{digest(payload)}", SOURCE, "event", start, payload | more)
+
+
+def _person(address: Any, calendar: str, options: Options) -> dict[str, Any]:
+    email, name = re.sub("(?i)^mailto:", "", str(address)), str(address.params.get("CN", ""))
+    status = str(address.params.get("PARTSTAT", "unknown")).lower().replace("needs-action", "pending")
+    # Google names an account's own calendar by its address.
+    me = bool(options.own(email) or options.own(name)) or email.casefold() == calendar.casefold()
+    return {"name": name, "email": email, "status": status, "me": me}

@@ -1,0 +1,72 @@
+"""Markdown files, as notes. A file that has changed replaces its earlier text."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from lifelog_core.errors import LifelogError
+from lifelog_core.records import Event
+from lifelog_ingest.exports import digest, text_in
+from lifelog_ingest.importers import Extra, Item, Options, Skipped, whole_text
+from lifelog_ingest.payloads import MAX_CHARACTERS
+from lifelog_ingest.recording_time import file_time
+
+FORMAT = "Markdown"
+SOURCE = "markdown"
+_HEADING = re.compile(r"# +(\S.*)")
+
+
+def recognises(path: Path, head: str) -> bool:
+    """Any text is Markdown, so here the name has to say so, unless it opens with front matter."""
+    return "\0" not in head and (path.suffix.lower() in (".md", ".markdown") or bool(re.match(r"---\n\w+: ", head)))
+
+
+def _front_matter(text: str) -> tuple[dict[str, Any], str]:
+    import frontmatter
+    import yaml
+
+    # As plain strings, so that a date is read by the same rules as any other, and no alias is ever expanded.
+    handler = frontmatter.YAMLHandler()
+    with contextlib.suppress(yaml.YAMLError, ValueError, RecursionError):
+        if handler.detect(text):
+            top, body = handler.split(text)
+            if len(top) < 20_000 and isinstance(fields := yaml.load(top, yaml.BaseLoader), dict):
+                return {str(key).lower(): value for key, value in fields.items()}, body.strip()
+    return {}, text
+
+
+def _written_at(path: Path, fields: dict[str, Any], options: Options) -> datetime:
+    from dateutil import parser
+
+    if not (written := (text_in(fields, "created") or text_in(fields, "date")).strip()[:60]):
+        return options.at or file_time(path, 0, options.zone)[0]
+    noon = datetime(1900, 1, 1, 12, tzinfo=options.zone)
+    order = "ymd" if re.match(r"\d{4}", written) else options.date_order
+    try:
+        read = {
+            parser.parse(written, noon, dayfirst=one == "dmy", yearfirst=one == "ymd")
+            for one in ([order] if order else ["dmy", "mdy"])
+        }
+    except (ValueError, OverflowError):  # Such as a template's {{date}}.
+        return options.at or file_time(path, 0, options.zone)[0]
+    if len(read) > 1:
+        raise LifelogError(f"the date order is ambiguous in {written}: give --date-order dmy or --date-order mdy")
+    return read.pop()
+
+
+def read(path: Path, options: Options) -> Iterator[Item]:
+    fields, body = _front_matter(whole_text(path, MAX_CHARACTERS).strip())
+    if not body:
+        yield Skipped("empty files")
+        return
+    heading = _HEADING.match(body)
+    title = text_in(fields, "title") or (heading[1] if heading else path.stem)
+    listed = tags if isinstance(tags := fields.get("tags"), list) else text_in(fields, "tags").split(",")
+    tagged = " ".join(f"#{tag}" for one in listed[:50] if (tag := text_in(one).strip(" #")))
+    ts, file = _written_at(path, fields, options), f"{SOURCE}:{digest(options.place_of(path))}"
+    yield Extra(Event(file, SOURCE, "anchor", ts))
+    payload = {"revises": file, "title": title.strip()[:200], "text": f"{body}\n\n{tagged}".strip()}
+    yield Event(f"{SOURCE}:{digest(path.name, payload['text'].split())}", SOURCE, "document", ts, payload)

@@ -1,0 +1,42 @@
+"""Photos and screenshots. The file is kept, and its text is read when its day is made."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from lifelog_core.days import parse_time
+from lifelog_core.errors import LifelogError
+from lifelog_core.records import Event
+from lifelog_ingest.importers import Item, Options, Picture
+from lifelog_ingest.recording_time import file_time
+from lifelog_resources.raw import sha256_of
+
+FORMAT = "image"
+_MAGIC = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei[cx]|mif1|avif)|II\*\0|MM\0\*", re.DOTALL
+)
+_EXIF, _TAKEN, _OFFSET = 0x8769, 0x9003, 0x9011
+
+
+def recognises(path: Path, head: str) -> bool:
+    with path.open("rb") as file:
+        return bool(_MAGIC.match(file.read(16)))
+
+
+def _taken(path: Path, options: Options) -> datetime | None:
+    from lifelog_resources.pictures import opened
+
+    with opened(path) as image:
+        tags = image.getexif().get_ifd(_EXIF)
+    with contextlib.suppress(LifelogError):  # A camera with no clock writes zeros.
+        clock, offset = (str(tags.get(tag, "")).strip("\0 :") for tag in (_TAKEN, _OFFSET))
+        return parse_time(clock.replace(":", "-", 2) + offset, options.zone)
+    return None
+
+
+def read(path: Path, options: Options) -> Iterator[Item]:
+    taken, sha256 = _taken(path, options), sha256_of(path)
+    ts = options.at or taken or file_time(path, 0, options.zone)[0]
+    yield Picture(path, Event(f"image:{sha256}", "image", "image", ts, {"sha256": sha256, "name": path.name}))

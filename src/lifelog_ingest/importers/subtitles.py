@@ -1,0 +1,94 @@
+"""WebVTT and SubRip files, as Zoom, Teams, YouTube and Whisper write them."""
+
+import html
+import re
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from lifelog_core.records import Event
+from lifelog_ingest.exports import digest
+from lifelog_ingest.importers import Item, Options, Problem, Skipped, lines_of
+from lifelog_ingest.recording_time import file_time
+
+FORMAT = "subtitles"
+_CLOCK = r"(?:(\d{1,3}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?"
+_TIMES = re.compile(rf"^[ \t]*{_CLOCK}[ \t]*-->[ \t]*{_CLOCK}", re.MULTILINE)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,40})?\s([^<>]{1,80})>")
+_TAG = re.compile(r"</?(?:[a-z]{1,4}\b|\d\d:)[^<>]{0,200}>|\{\\[^{}]{0,100}\}", re.IGNORECASE)
+_NAMED = re.compile(r"\[?([^\W\d][\w .'()-]{0,40}?)\]?:\s+(?=\S)")
+_MOST_LINES = 1000
+
+
+class _Cue(NamedTuple):
+    start: float
+    end: float
+    lines: list[str]
+
+
+def recognises(path: Path, head: str) -> bool:
+    return "\0" not in head and (head.lstrip().startswith("WEBVTT") or bool(_TIMES.search(head[:1000])))
+
+
+def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:
+    return int(hours or 0) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction or 0}")
+
+
+def _cues(path: Path) -> Iterator[_Cue | Problem]:
+    """Read here, since the libraries for these formats neither stream nor say which line is bad."""
+    cue: _Cue | None = None
+    for number, line in chain(lines_of(path), [(0, "\n")]):
+        times = _TIMES.match(line)
+        if cue and (times or (not line.strip() and (cue.lines or not number))):
+            if times and cue.lines and cue.lines[-1].isdecimal():  # The next cue's number, with no empty line above.
+                cue.lines.pop()
+            yield cue
+            cue = None
+        if times:
+            cue = _Cue(_seconds(*times.groups()[:4]), _seconds(*times.groups()[4:]), [])
+        elif cue and line.strip() and len(cue.lines) < _MOST_LINES:
+            cue.lines.append(line.strip())
+        elif not cue and "-->" in line:
+            yield Problem(f"line {number}", "its times are not like 00:01:02,500 --> 00:01:04,000")
+
+
+def _good(path: Path) -> Iterator[_Cue]:
+    return (cue for cue in _cues(path) if isinstance(cue, _Cue))
+
+
+def _plain(line: str) -> str:
+    return " ".join(html.unescape(_TAG.sub("", line)).split())
+
+
+def _said(lines: list[str], voice: str) -> tuple[str, str]:
+    text = " ".join(lines)
+    named = None if voice else _NAMED.match(text)
+    if named and len(words := named[1].split()) <= 5 and words[0][0].isupper() and not words[-1][0].islower():
+        return named[1], text[named.end() :]
+    return html.unescape(voice), text
+
+
+def read(path: Path, options: Options) -> Iterator[Item]:
+    length = max((cue.end for cue in _good(path)), default=0)
+    began = options.at or file_time(path, length, options.zone)[0]
+    # It is known by how it opens, so a copy under another name, or a longer version, adds nothing twice.
+    key = digest(*((cue.start, cue.end, _plain(" ".join(cue.lines))) for cue in islice(_good(path), 1)))
+    before: list[str] = []
+    before_end = 0.0
+    for cue in _cues(path):
+        if isinstance(cue, Problem):
+            yield cue
+            continue
+        lines = list(filter(None, map(_plain, cue.lines)))
+        rolling = cue.start - before_end < 0.02 and lines[:1] == before[-1:]  # Live captions repeat their last line.
+        voice = _VOICE.search(cue.lines[0]) if cue.lines else None
+        speaker, text = _said(lines[rolling:], voice[1].strip() if voice else "")
+        before, before_end = lines or before, cue.end
+        if not text:
+            yield Skipped("empty or repeated cues")
+            continue
+        payload = {"transcript": key, "title": path.stem, "sender": speaker, "text": text, **options.own(speaker)}
+        uid = f"subtitles:{key}:{digest(cue.start, speaker, text)}"
+        yield Event(uid, "subtitles", "cue", began + timedelta(seconds=cue.start), payload)

@@ -1,0 +1,76 @@
+"""Telegram Desktop's JSON export, of one chat or of the whole account."""
+
+import functools
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lifelog_core.days import parse_time
+from lifelog_core.errors import LifelogError
+from lifelog_core.records import Event
+from lifelog_ingest.exports import epoch_time, is_json_with, json_parts, list_in, text_in, value_in
+from lifelog_ingest.importers import Item, Options, Problem, Skipped
+
+FORMAT = "Telegram"
+_CHAT = r"(?:(?:left_)?chats\.list\.item\.)?"
+_PART = functools.lru_cache(1000)(
+    re.compile(rf"{_CHAT}(name|id|messages\.item)|personal_information\.(user_id)").fullmatch
+)
+_OWNER = "user_id"
+
+
+def recognises(path: Path, head: str) -> bool:
+    whole = is_json_with(head, "about", "personal_information|chats") and "telegram" in head.lower()
+    return whole or is_json_with(head, "messages", "date|date_unixtime", "from|actor|text_entities", "id")
+
+
+def _field(prefix: str) -> str:
+    return (found[1] or found[2]) if (found := _PART(prefix)) else ""
+
+
+def read(path: Path, options: Options) -> Iterator[Item]:
+    chat: dict[str, Any] = {}
+    owner, number, in_messages = "", 0, False
+    for prefix, value in json_parts(path, _PART):
+        if (field := _field(prefix)) == _OWNER:
+            owner = f"user{value}"
+        elif field in ("name", "id"):
+            # A chat with no messages is followed at once by the next.
+            chat = {} if in_messages or field in chat else chat
+            chat[field], in_messages = value, False
+        else:
+            if prefix == "messages.item" and not in_messages and len(chat) < 2:  # A tool has reordered its keys.
+                chat = dict(json_parts(path, {"name", "id"}.__contains__))
+            number, in_messages = number + 1, True
+            try:
+                yield _message(value, chat, owner, options)
+            except LifelogError as error:
+                yield Problem(f"message {number}", str(error))
+
+
+def _message(message: object, chat: dict[str, Any], owner: str, options: Options) -> Item:
+    if text_in(message, "type") == "service":
+        return Skipped("notices")
+    if not text_in(message, "id"):
+        raise LifelogError("it has no id")
+    # `date` is in the zone of whichever computer made the export.
+    unix = value_in(message, "date_unixtime")
+    ts = epoch_time(unix) if unix else parse_time(text_in(message, "date"), options.zone)
+    pieces = (one if isinstance(one, str) else text_in(one, "text") for one in list_in(message, "text"))
+    text = text_in(message, "text") or "".join(pieces)
+    if not (text := f"{_label(message)} {text}".strip()):
+        return Skipped("empty messages")
+    sender, thread_id = text_in(message, "from") or "Deleted account", text_in(chat, "id")
+    payload = {"thread": text_in(chat, "name") or "Saved messages", "thread_id": thread_id, "sender": sender}
+    own = {"is_self": True} if owner and text_in(message, "from_id") == owner else options.own(sender)
+    uid = f"telegram:{thread_id or payload['thread'][:100]}:{text_in(message, 'id')[:40]}"
+    return Event(uid, "telegram", "message", ts, {**payload, "text": text, **own})
+
+
+def _label(message: object) -> str:
+    if question := text_in(message, "poll", "question"):
+        return f"[poll] {question}"
+    kinds = (key for key in ("photo", "file", "location_information", "contact_information") if value_in(message, key))
+    kind = (text_in(message, "media_type") or next(kinds, "")).partition("_")[0]
+    return f"[{kind}] {text_in(message, 'sticker_emoji') or text_in(message, 'file_name')}".strip() if kind else ""

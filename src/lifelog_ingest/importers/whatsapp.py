@@ -1,0 +1,180 @@
+"""WhatsApp's text export, from Android and iOS. Its dates are spelled as the phone's language spells them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+from itertools import pairwise
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from lifelog_core.errors import LifelogError
+from lifelog_core.records import Event
+from lifelog_ingest.exports import digest
+from lifelog_ingest.importers import Item, Options, Problem, Skipped, lines_of
+from lifelog_ingest.payloads import MAX_CHARACTERS
+
+FORMAT = "WhatsApp"
+
+_AM = r"a\.?\s?m\.?|sa|vorm\.|f\.?m\.?|öö|ص|上午|凌晨|清晨|早上|午前|오전"
+_PM = r"p\.?\s?m\.?|ch|nachm\.|e\.?m\.?|ös|م|中午|下午|傍晚|晚上|午後|오후"
+_DATE = r"(?P<date>\d{1,4}(?:[/-]|\.\s?)\d\d?(?:[/-]|\.\s?)\d{1,4})\.?(?:\sг\.)?"
+_TIME = (
+    rf"(?:(?P<before>{_AM}|{_PM})\s?)?(?P<hour>\d\d?)(?:[:.]|\sh\s)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
+    rf"(?:\s?(?P<after>{_AM}|{_PM}))?"
+)
+_BETWEEN = r"[,،]?\s+(?:(?:klo|kl\.|à|às|um|at)\s)?"
+_LAYOUTS = [
+    re.compile(rf"\s*{opens}{one}{_BETWEEN}{other}{closes}", re.IGNORECASE)
+    for opens, closes in ((r"\[", r"\]\s"), ("", r"\s[-–]\s"), ("", r":\s"))
+    for one, other in ((_DATE, _TIME), (_TIME, _DATE))
+]
+_IS_PM = re.compile(_PM, re.IGNORECASE)
+_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_NOTICE = "\u200e"  # On iOS, what WhatsApp itself wrote begins with it.
+_SENDER = re.compile(r"([^:\"“]{1,80}):(?: |$)")
+_MEDIA = re.compile(
+    r"<[^<>\n]{1,200}>|(?:.*\s)?(?:image|video|audio|sticker|GIF|document|card) omitted|.*\.\w{3,4} \([^()]{4,30}\)"
+)
+_GONE = re.compile(r"(?:This message was deleted|You deleted this message|Tin nhắn này đã bị x(?:óa|oá))\.?|null")
+_EDITED = re.compile(r"<(?:This message was edited|Tin nhắn này đã được chỉnh sửa)\.?>$")
+_FILE_NAME = re.compile(r".*WhatsApp.*?\s(?:with|với|mit|con|avec|com|met|dengan|med|с|-|–)\s(.+)", re.IGNORECASE)
+_COPY = re.compile(r"(?:\s?\(\d+\)| - Copy| copy(?: \d+)?)+$")
+_ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
+
+
+@dataclass
+class _Entry:
+    line: int
+    header: re.Match[str]
+    notice: bool
+    parts: list[str]
+
+
+def _layout(head: str) -> re.Pattern[str] | None:
+    """The first line's. A message that quotes another chat in another layout is then not cut."""
+    for line in _MARKS.sub("", head).lstrip().split("\n")[:8]:
+        for layout in _LAYOUTS:
+            if layout.match(line[:200]):
+                return layout
+    return None
+
+
+def recognises(path: Path, head: str) -> bool:
+    layout = _layout(head) if "\0" not in head else None
+    found = (layout.match(line) for line in _MARKS.sub("", head).split("\n")) if layout else ()
+    return any(one and _SENDER.match(one.string, one.end()) for one in found)
+
+
+def _entries(path: Path) -> Iterator[_Entry]:
+    layout, entry, size = None, None, 0
+    for number, raw in lines_of(path):
+        line = raw if raw.isascii() else _MARKS.sub("", raw)
+        layout = layout or _layout(line)
+        if layout and (header := layout.match(line)):
+            if entry:
+                yield entry
+            entry, size = _Entry(number, header, f": {_NOTICE}" in raw[:160], [line[header.end() :]]), 0
+        elif entry and size <= MAX_CHARACTERS:  # Past that it is refused, so the rest need not be held.
+            entry.parts.append(line)
+            size += len(line)
+    if entry:
+        yield entry
+
+
+def _day(written: str, order: str) -> date | None:
+    numbers = re.findall(r"\d+", written)
+    year, month, day = (int(numbers[at]) for at in _ORDERS[order])
+    try:  # Thai phones count years from 543 BC.
+        return date(year + 2000 if year < 100 else year - 543 if year > 2500 else year, month, day)
+    except ValueError:
+        return None
+
+
+def _date_order(written: list[str]) -> str:
+    """The order under which most dates exist, and then under which time runs forward."""
+    if re.match(r"\d{4}", written[0]):
+        return "ymd"
+    read = {order: [_day(one, order) for one in written] for order in ("dmy", "mdy")}
+
+    def faults(order: str) -> tuple[int, int]:
+        return read[order].count(None), sum(one > other for one, other in pairwise(filter(None, read[order])))
+
+    # No language puts the month first between dots.
+    if faults("dmy") != faults("mdy") or read["dmy"] == read["mdy"] or "." in written[0]:
+        return min(read, key=faults)
+    unclear = next(one for one in written if _day(one, "dmy") != _day(one, "mdy"))
+    raise LifelogError(
+        f"the date order is ambiguous, as in {unclear}: give `lifelog import` --date-order dmy or --date-order mdy"
+    )
+
+
+def _moment(header: re.Match[str], day: date | None, zone: ZoneInfo, last: datetime | None) -> datetime:
+    hour = int(header["hour"])
+    if (half := header["before"] or header["after"]) and hour <= 12:
+        hour = hour % 12 + (12 if _IS_PM.fullmatch(half) else 0)
+    if not day:
+        raise ValueError
+    local = datetime.combine(day, time(hour, int(header["minute"]), int(header["second"] or 0)), zone)
+    moment = local.astimezone(UTC)
+    # When clocks go back, an hour is written twice.
+    return max(moment, local.replace(fold=1).astimezone(UTC)) if last and moment < last else moment
+
+
+def _named(path: Path, first: _Entry) -> str:
+    """The chat's name, if WhatsApp gave it."""
+    for name in (path.stem, path.parent.name):
+        if found := _FILE_NAME.fullmatch(_COPY.sub("", _MARKS.sub("", name))):
+            return unicodedata.normalize("NFC", " ".join(found[1].split()))
+    sender = _SENDER.match(first.parts[0])
+    return _tidy(sender[1]) if sender and first.notice and "encrypt" in first.parts[0] else ""
+
+
+def _tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.lstrip("~").split()))
+
+
+def read(path: Path, options: Options) -> Iterator[Item]:
+    written: dict[str, None] = {}
+    senders: dict[str, None] = {}
+    named = ""
+    for entry in _entries(path):
+        named = named if written else _named(path, entry)
+        written[entry.header["date"]] = None
+        if len(senders) < 3 and (sender := _SENDER.match(entry.parts[0])):
+            senders[_tidy(sender[1])] = None
+    order = "ymd" if re.match(r"\d{4}", next(iter(written))) else options.date_order or _date_order(list(written))
+    days = {one: _day(one, order) for one in written}
+    thread = named or (path.parent.name if path.parent.name in senders else ", ".join(sorted(senders)))
+    last, minute, seen = None, 0, Counter[str]()
+    for entry in _entries(path):
+        if not (sender := _SENDER.match(entry.parts[0])):
+            yield Skipped("notices")
+            continue
+        try:
+            last = _moment(entry.header, days[entry.header["date"]], options.zone, last)
+        except (ValueError, OverflowError):
+            yield Problem(f"line {entry.line}", f"{entry.header[0].strip(' -[]')} is no date and time, read as {order}")
+            continue
+        if not (text := _text(entry, sender.end())):
+            yield Skipped("notices")
+            continue
+        if minute != (minute := int(last.timestamp()) // 60):
+            seen.clear()
+        # Android gives no seconds and no ids, so the same words twice in a minute are told apart by counting.
+        name = _tidy(sender[1])
+        seen[key := digest(named, minute, name, " ".join(unicodedata.normalize("NFC", text).split()))] += 1
+        payload = {"thread": thread, "sender": name, "text": text, "order": seen.total(), **options.own(name)}
+        yield Event(f"whatsapp:{key}:{seen[key]}", "whatsapp", "message", last, payload)
+
+
+def _text(entry: _Entry, start: int) -> str:
+    """An attachment is one label, so that exports with and without media agree."""
+    first, rest = entry.parts[0][start:].strip(), "".join(entry.parts[1:])
+    if len(first) < 300 and _MEDIA.fullmatch(first) and (entry.notice or " " in first):
+        first = "[media]"
+    elif _GONE.fullmatch(first) or (entry.notice and "://" not in first and not rest.strip()):
+        return ""
+    return _EDITED.sub("", f"{first}\n{rest}".strip()).strip()

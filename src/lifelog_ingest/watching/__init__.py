@@ -1,0 +1,22 @@
+"""Sources that are read where they lie: Claude Code's sessions and git repositories, both only if listed."""
+
+from lifelog_ingest.importing import Report
+from lifelog_ingest.watching import commits, sessions
+from lifelog_ingest.watching.bookmarks import Bookmarks
+from lifelog_resources.home import Home
+
+
+def news(home: Home) -> list[object]:
+    """What has changed since it was last read."""
+    marks = Bookmarks(home)
+    return [*sessions.grown(home, marks), *commits.moved(home, marks)]
+
+
+def catch_up(home: Home) -> list[Report]:
+    if not (home.settings.claude_projects or home.settings.git_repositories):
+        return []
+    with home.lock("watching"):
+        marks = Bookmarks(home)
+        reports = [sessions.take_in(home, marks), *commits.take_in(home, marks)]
+        marks.save()
+    return [one for one in reports if one.read or one.bad or one.failure]

@@ -1,0 +1,98 @@
+"""Claude Code's session files, read as they grow."""
+
+import contextlib
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from lifelog_core.records import Event
+from lifelog_ingest.exports import MAX_LINE
+from lifelog_ingest.importers import Extra, Item, Options, Problem, Skipped, claude_code
+from lifelog_ingest.importing import Report, take
+from lifelog_ingest.watching.bookmarks import Bookmarks, listed_folders
+from lifelog_resources.home import Home
+
+
+class Session(NamedTuple):
+    changed_at: int
+    size: int
+    inode: int
+    path: Path
+    project: Path
+
+
+def _projects(home: Home) -> set[Path]:
+    return {one for listed in listed_folders(home.settings.claude_projects) for one in (listed, listed.resolve())}
+
+
+def _within(cwd: str, projects: Iterable[Path]) -> bool:
+    return any(map(Path(os.path.normpath(cwd)).is_relative_to, projects))
+
+
+def allowed(home: Home, cwd: str) -> bool:
+    return _within(cwd, _projects(home))
+
+
+def take_lines(home: Home, lines: Iterable[str]) -> Report:
+    """Any whole lines of a session file, as a hook sends them. Only those of listed projects are kept."""
+    report, options, projects = Report(claude_code.FORMAT), Options(home.zone), _projects(home)
+    items = claude_code.items_in(enumerate((line.rstrip("\n") + "\n" for line in lines), 1), options)
+    take(home, _listed_only(items, projects), options, report)
+    return report
+
+
+def grown(home: Home, marks: Bookmarks) -> list[Session]:
+    """Oldest first, so that a record which a resumed session copied stays with the first."""
+    found = []
+    for project in _projects(home):
+        config = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+        for path in (config / "projects" / re.sub("[^a-zA-Z0-9]", "-", str(project))).glob("*.jsonl"):
+            with contextlib.suppress(FileNotFoundError):
+                now = path.stat()
+                session = Session(now.st_mtime_ns, now.st_size, now.st_ino, path, project)
+                if (marks.get(path, project) or {}).get("seen") != list(session[:3]):
+                    found.append(session)
+    return sorted(found)
+
+
+def take_in(home: Home, marks: Bookmarks) -> Report:
+    report, options = Report(claude_code.FORMAT), Options(home.zone)
+    for session in grown(home, marks):
+        mark = marks.get(session.path, session.project)
+        if not mark or mark["seen"][2] != session.inode or mark["seen"][1] >= session.size:  # It was written anew.
+            mark = {"offset": 0, "line": 0}
+        items = claude_code.items_in(_new_lines(session.path, mark), options)
+        try:
+            take(
+                home, (_placed(item, session.path) for item in _listed_only(items, [session.project])), options, report
+            )
+        except (FileNotFoundError, PermissionError) as error:
+            report.add_problem(session.path.name, str(error.strerror))
+            continue
+        marks.put({**mark, "seen": list(session[:3])}, session.path, session.project)
+    return report
+
+
+def _new_lines(path: Path, mark: dict[str, int]) -> Iterator[tuple[int, str]]:
+    """It moves the mark on. A half-written last line waits for its end, and one past the limit is passed over."""
+    with path.open("rb") as file:
+        file.seek(mark["offset"])
+        while (line := file.readline(MAX_LINE)).endswith(b"\n") or len(line) == MAX_LINE:
+            mark.update(offset=file.tell(), line=mark["line"] + line.endswith(b"\n"))
+            yield mark["line"], line.decode(errors="replace")
+
+
+def _listed_only(items: Iterable[Item], projects: Collection[Path]) -> Iterator[Item]:
+    """Each record is judged, since `/work/a-b` and `/work/a/b` share one folder of sessions."""
+    inside = False
+    for item in items:
+        if isinstance(item, Event) and item.text("cwd"):  # A queued prompt and a title go with the record before.
+            inside = _within(item.text("cwd"), projects)
+        yield Skipped("outside the listed projects") if isinstance(item, Event | Extra) and not inside else item
+
+
+def _placed(item: Item, path: Path) -> Item:
+    return replace(item, where=f"{path.name}, {item.where}") if isinstance(item, Problem) else item

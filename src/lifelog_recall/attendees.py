@@ -1,0 +1,43 @@
+"""Who the calendar says was there when a voice was heard."""
+
+from collections.abc import Collection, Iterator
+from datetime import date
+
+from lifelog_core.records import Episode
+from lifelog_resources.day_tables import EPISODES, SUMMARIES
+from lifelog_resources.home import Home
+
+_LARGEST_MEETING = 20
+
+
+class Attendees:
+    """For one answer, in which many voices ask of the same days."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._days: dict[date, list[tuple[Episode, set[str]]]] = {}
+
+    def _meetings(self, day: date) -> Iterator[tuple[Episode, set[str]]]:
+        events = [
+            one
+            for one in self._home.days.read(EPISODES, day)
+            if one.kind == "calendar"
+            and not one.details["all_day"]
+            and len(one.details["attendees"]) <= _LARGEST_MEETING
+        ]
+        outlines = self._home.days.read(SUMMARIES, day) if events else []
+        for event in events:
+            during = (one for one in outlines if one.started_at < event.ended_at and one.ended_at > event.started_at)
+            yield event, {key for one in during for key in one.speakers}
+
+    def with_voice(self, speakers: Collection[str], days: Collection[date]) -> dict[str, list[str]]:
+        """Each attendee with the titles of their meetings in which it spoke. Those in the most come first."""
+        found: dict[str, list[str]] = {}
+        for day in days:
+            if day not in self._days:
+                self._days[day] = list(self._meetings(day))
+            for event, heard in self._days[day]:
+                for one in event.details["attendees"] if not heard.isdisjoint(speakers) else ():
+                    if not one["me"]:
+                        found.setdefault(one["name"] or one["email"], []).append(event.title)
+        return dict(sorted(found.items(), key=lambda one: -len(one[1])))

@@ -1,0 +1,45 @@
+"""The threads that have been kept, and those that are blocked."""
+
+from collections import Counter
+from datetime import date
+
+from pydantic import BaseModel
+
+from lifelog_resources.chats import Blocked, contact_names, thread_key
+from lifelog_resources.day_tables import EPISODES
+from lifelog_resources.home import Home
+
+
+class Thread(BaseModel):
+    source: str
+    thread: str
+    """Its id, or else its name."""
+    name: str
+    messages: int = 0
+    last_day: date | None = None
+    blocked: bool
+
+
+def list_threads(home: Home) -> list[Thread]:
+    """The latest first."""
+    blocked, latest, counts = Blocked(home), dict[tuple[str, str], tuple[date, str]](), Counter[tuple[str, str]]()
+    for day in home.days.days(EPISODES):
+        for one in home.days.read(EPISODES, day):
+            if one.kind == "chat":
+                latest[key := (one.source, one.details["thread"])] = day, one.title
+                counts[key] += len(one.items)
+    names = contact_names(home, {source for source, _ in latest})
+    threads = [
+        Thread(
+            source=key[0],
+            thread=key[1],
+            name=names.get(key, title),
+            messages=counts[key],
+            last_day=day,
+            blocked=blocked.has(*key, title, names.get(key, "")),
+        )
+        for key, (day, title) in sorted(latest.items(), key=lambda one: one[1], reverse=True)
+    ]
+    seen = {thread_key(name) for one in threads if one.blocked for name in (one.thread, one.name)}
+    unseen = ((source, name) for (source, key), name in blocked.threads.items() if key not in seen)
+    return threads + [Thread(source=source, thread=name, name=name, blocked=True) for source, name in unseen]
