@@ -5,13 +5,12 @@ import sys
 from collections.abc import Sequence
 
 import click
-import tomlkit
 
 from lifelog_app.output import note
 from lifelog_core.errors import LifelogError
 from lifelog_core.settings import load_settings
 from lifelog_core.settings.speech import BACKENDS
-from lifelog_resources.files import replacing
+from lifelog_resources.config_file import save_settings
 from lifelog_resources.home import Home
 from lifelog_resources.pending import PendingDay
 from lifelog_resources.speech.backlog import APPROVED, unapproved_hours
@@ -40,10 +39,5 @@ def switch_backend(home: Home, name: str) -> None:
         raise LifelogError(f"No speech back end is named {name[:40]!r}. There are: {', '.join(BACKENDS)}")
     if (os.environ.get("LIFELOG_ASR_BACKEND") or name).lower() != name:
         raise LifelogError("LIFELOG_ASR_BACKEND is set, and would win over this choice: unset it first")
-    config = tomlkit.parse(home.config.read_text(encoding="utf-8-sig") if home.config.exists() else "")
-    spelled = (key for key in config if key.lower().replace("-", "_").removeprefix("lifelog_") == "asr_backend")
-    config[next(spelled, "asr_backend")] = name
-    with replacing(home.config, durable=True) as draft:
-        draft.touch(mode=0o600)
-        draft.write_text(tomlkit.dumps(config), encoding="utf-8")
+    save_settings(home.config, asr_backend=name)
     home.settings = load_settings(home.config)

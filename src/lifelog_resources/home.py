@@ -130,7 +130,7 @@ class Home:
         found: T = self._shared[kind]
         return found
 
-    def decide(self, kind: str, **payload: Any) -> Event:
+    def decide(self, kind: str, /, **payload: Any) -> Event:
         """Record one of the owner's decisions. It is an event, so it outlives any reprocessing."""
         event = Event(f"{OWNER_SOURCE}:{uuid.uuid4().hex}", OWNER_SOURCE, kind, now(), payload)
         self.ledger.add_events([event])

@@ -53,7 +53,7 @@ class Memo:
     def keys_from(self, items: Iterable[str]) -> list[str]:
         """The entries made from these chunks or events, or from an episode that began in one."""
         with self._opened() as db:
-            query = "SELECT key FROM json_each(?) JOIN sources ON item >= value AND item < value || '.'"
+            query = "SELECT sources.key FROM json_each(?) JOIN sources ON item >= value AND item < value || '.'"
             return [key for (key,) in db.execute(query, (json.dumps(list(items)),))]
 
     def remember(self, key: str, items: Iterable[str], compute: Callable[[], T]) -> T:

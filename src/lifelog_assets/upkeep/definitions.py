@@ -71,7 +71,7 @@ def _due(home: Home, ran_at: dict[str, float], listed_changed: bool) -> Iterator
 
 @dg.sensor(jobs=JOBS, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
 def upkeep_sensor(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
-    """Starts forgetting when some is due, and retention and the backup once a day. A laptop may sleep through a schedule."""
+    """Starts forgetting when due, and retention and the backup daily. A laptop would sleep through a schedule."""
     home = current_home()
     cursor = {"first tick": time.time()} | json.loads(context.cursor or "{}")
     made_at = max(home.stamps.last_made(asset) for asset in ("voices", "episodes"))

@@ -31,6 +31,11 @@ class Going(BaseModel):
     started_at: str
     whole: bool
 
+    @property
+    def line(self) -> str:
+        what = f"{'' if self.whole else 'part of '}{self.kind} {' '.join(self.title.split())}"
+        return f"{self.started_at[:10]} {self.started_at[11:16]} {what} [{self.episode_id}]"
+
 
 class Preview(BaseModel):
     episodes: list[Going]
@@ -42,16 +47,11 @@ class Preview(BaseModel):
 
     @property
     def text(self) -> str:
-        lines = [
-            " ".join(
-                f"{one.started_at[:16]} {'' if one.whole else 'part of '}{one.kind} {one.title} [{one.episode_id}]".split()
-            )
-            for one in self.episodes[:_LISTED]
-        ]
+        lines = [one.line for one in self.episodes[:_LISTED]]
         lines += [f"and {len(self.episodes) - _LISTED:,} more episodes"] * (len(self.episodes) > _LISTED)
         lines.append(
-            f"Events: {self.events:,}. Recordings: {self.recordings:,} whole and {self.shortened_recordings:,} in part, "
-            f"{self.audio_seconds / 60:,.1f} minutes."
+            f"Events: {self.events:,}. Recordings: {self.recordings:,} whole and "
+            f"{self.shortened_recordings:,} in part, {self.audio_seconds / 60:,.1f} minutes."
         )
         return "\n".join([*lines, *self.notes])
 
