@@ -39,7 +39,7 @@ _STATE_TYPES = frozenset({"start", "stop", "focus", "away", "back"})
 _TIMED_TYPES = frozenset({"tick", "visit", "window", "afk"})
 _NEAR = SESSION_GAP + timedelta(minutes=3)
 """An event this near midnight can change the slots on its other side."""
-_LONGEST_SNAPSHOT = timedelta(days=400)
+_LONGEST_SNAPSHOT = timedelta(days=62)
 
 
 def route(event: Event) -> Route:

@@ -3,7 +3,7 @@
 from pathlib import Path, PureWindowsPath
 
 from lifelog_core.errors import LifelogError
-from lifelog_core.time_use.rules import GOAL_SET, OTHER, RULE_SET, Goal, Rule, Rules, spelled
+from lifelog_core.time_use.rules import GOAL_SET, OTHER, RULE_SET, Goal, Rule, Rules, goals_of, spelled
 from lifelog_ingest.payloads import cleaned
 from lifelog_resources.home import Home
 
@@ -18,14 +18,16 @@ def set_rule(home: Home, rule: Rule) -> None:
         raise LifelogError(f"A rule needs the name of its {rule.kind}")
     if rule.kind == "folder" and not (pattern.startswith("/") or PureWindowsPath(pattern).is_absolute()):
         raise LifelogError("Give the folder's whole path, such as ~/work/shop")
-    home.decide(RULE_SET, **cleaned({"kind": rule.kind, "pattern": pattern, "category": _known(home, rule.category)}))
+    masked = cleaned({"pattern": pattern, "category": _known(home, rule.category)})  # It may now be longer.
+    home.decide(RULE_SET, kind=rule.kind, pattern=masked["pattern"][:500], category=masked["category"][:60])
 
 
 def set_goal(home: Home, goal: Goal) -> None:
     category = _known(home, goal.category)
-    if goal.minutes and category not in _categories(home):
+    has_goal = any(one.category == category for one in goals_of(home.ledger.decisions(GOAL_SET)))
+    if category not in _categories(home) and not has_goal:
         raise LifelogError(f"No rule has the category {category!r}. There are: {', '.join(_categories(home))}")
-    home.decide(GOAL_SET, **cleaned(goal.model_dump() | {"category": category}))
+    home.decide(GOAL_SET, **goal.model_dump() | {"category": category})
 
 
 def _categories(home: Home) -> list[str]:

@@ -23,7 +23,7 @@ _SECTIONS = (
     ("Images", "image", ("image",)),
 )
 _SEARCHED_ONLY = ("activity", "screen")
-WITH_PEOPLE = ("conversation", "meeting", "chat")
+WITH_PEOPLE = ("conversation", "meeting", "transcript", "chat")
 _LISTED = 25
 _DUE = "due {}"
 

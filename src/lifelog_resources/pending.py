@@ -110,6 +110,8 @@ def pending_days(home: Home, first: date | None = None, last: date | None = None
         if outdated or retries:
             due = outdated + [asset for asset, at in retries.items() if at <= time.time()]
             stale = tuple(asset for asset in DAILY if asset in (due or retries))
-            assets = tuple(filter(state.needs, downstream_of(*stale)))
+            # Positions already tell which steps a new event concerns. A device's tick leaves the words alone.
+            reached = {*stale, *downstream_of(*(asset for asset in stale if asset != "raw_events"))}
+            assets = tuple(asset for asset in DAILY if asset in reached and state.needs(asset))
             pending.append(PendingDay(day, stale, assets, waiting=not due))
     return pending

@@ -49,11 +49,13 @@ def _corrected(draft: Draft, corrections: dict[str, list[Event]]) -> Draft:
 
 
 def _said(said: Said, corrections: Sequence[Event]) -> Said:
-    """One event can have many turns, so a correction names the text that it was made to."""
+    """One event can have many turns, so a correction names the text that was shown when it was made."""
+    known = {digest(said.text)}
     for one in corrections:
-        if one.text("was") == digest(said.text):
+        if one.text("was") in known:
             speaker = OWNER if one.payload.get("is_self") else handle(one.text("sender"))
             said = said._replace(text=one.text("text")) if one.type == TEXT else said._replace(speaker=speaker)
+            known.add(digest(said.text))
     return said
 
 

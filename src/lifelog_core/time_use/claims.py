@@ -88,9 +88,11 @@ def sessions(events: Iterable[Event]) -> Iterator[Claim]:
         if event.type in CODING_TYPES:
             by_session[event.text("session")].append(event)
     for said in by_session.values():
+        folder = ""
         for one, following in pairwise(said):
+            folder = one.text("cwd") or folder
             if following.ts - one.ts <= SESSION_GAP:
-                yield Claim(said[0].ts.timestamp(), one.ts.timestamp(), following.ts.timestamp(), one.text("cwd"))
+                yield Claim(said[0].ts.timestamp(), one.ts.timestamp(), following.ts.timestamp(), folder)
 
 
 def commands(events: Iterable[Event]) -> Iterator[Claim]:

@@ -79,7 +79,8 @@ def blocks_of(events: Iterable[Event], day: date, zone: ZoneInfo) -> list[Block]
     for first, last in pairwise(edges):
         if slots[first]:
             title = told[Counter(titled[middles[first:last]].tolist()).most_common(1)[0][0]]
-            blocks.append(Block(start + first * SLOT, (last - first) * SLOT, *named[slots[first]], title[:300]))
+            app, site, folder = named[slots[first]]
+            blocks.append(Block(start + first * SLOT, (last - first) * SLOT, app, site, folder, title[:300]))
     return blocks
 
 

@@ -25,11 +25,11 @@ def recognises(path: Path, head: str) -> bool:
 
 
 def _front_matter(text: str) -> tuple[dict[str, Any], str]:
-    import frontmatter
     import yaml
+    from frontmatter.default_handlers import YAMLHandler
 
     # As plain strings, so that a date is read by the same rules as any other, and no alias is ever expanded.
-    handler = frontmatter.YAMLHandler()
+    handler = YAMLHandler()
     with contextlib.suppress(yaml.YAMLError, ValueError, RecursionError):
         if handler.detect(text):
             top, body = handler.split(text)
@@ -47,7 +47,7 @@ def _written_at(path: Path, fields: dict[str, Any], options: Options) -> datetim
     order = "ymd" if re.match(r"\d{4}", written) else options.date_order
     try:
         read = {
-            parser.parse(written, noon, dayfirst=one == "dmy", yearfirst=one == "ymd")
+            parser.parse(written, default=noon, dayfirst=one == "dmy", yearfirst=one == "ymd")
             for one in ([order] if order else ["dmy", "mdy"])
         }
     except (ValueError, OverflowError):  # Such as a template's {{date}}.

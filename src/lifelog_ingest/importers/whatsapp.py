@@ -20,7 +20,10 @@ FORMAT = "WhatsApp"
 
 _AM = r"a\.?\s?m\.?|sa|vorm\.|f\.?m\.?|öö|ص|上午|凌晨|清晨|早上|午前|오전"
 _PM = r"p\.?\s?m\.?|ch|nachm\.|e\.?m\.?|ös|م|中午|下午|傍晚|晚上|午後|오후"
-_DATE = r"(?P<date>\d{1,4}(?:[/-]|\.\s?)\d\d?(?:[/-]|\.\s?)\d{1,4})\.?(?:\sг\.)?"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_IN_WORDS = rf"(?:\d\d?[\s-]{_MONTH}|{_MONTH}\s\d\d?),?[\s-]\d{{2,4}}"
+_DATE = rf"(?P<date>\d{{1,4}}(?:[/-]|\.\s?)\d\d?(?:[/-]|\.\s?)\d{{1,4}}|{_IN_WORDS})\.?(?:\sг\.)?"
 _TIME = (
     rf"(?:(?P<before>{_AM}|{_PM})\s?)?(?P<hour>\d\d?)(?:[:.]|\sh\s)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
     rf"(?:\s?(?P<after>{_AM}|{_PM}))?"
@@ -34,10 +37,14 @@ _LAYOUTS = [
 _IS_PM = re.compile(_PM, re.IGNORECASE)
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _NOTICE = "\u200e"  # On iOS, what WhatsApp itself wrote begins with it.
-_SENDER = re.compile(r"([^:\"“]{1,80}):(?: |$)")
+# A colon inside quotation marks is in a notice, such as one of a group's new name.
+_SENDER = re.compile(r"((?:[^:\"“]|[\"“][^:\"“”]{0,40}[\"”]){1,80}):(?: |$)")
 _MEDIA = re.compile(
-    r"<[^<>\n]{1,200}>|(?:.*\s)?(?:image|video|audio|sticker|GIF|document|card) omitted|.*\.\w{3,4} \([^()]{4,30}\)"
+    r"<[^<>=]{0,30}(?:m[eéií]di[ae]|phương tiện|медиа|媒体|メディア|미디어)[^<>=]{0,30}>"
+    r"|[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.*\)|.+\.\w+ \(file attached\)|(?:image|video|audio|sticker|GIF) omitted",
+    re.IGNORECASE,
 )
+_MEDIA_NOTICE = re.compile(r"<[^<>]+>|.*(?: omitted|<attached: [^<>]+>)")
 _GONE = re.compile(r"(?:This message was deleted|You deleted this message|Tin nhắn này đã bị x(?:óa|oá))\.?|null")
 _EDITED = re.compile(r"<(?:This message was edited|Tin nhắn này đã được chỉnh sửa)\.?>$")
 _FILE_NAME = re.compile(r".*WhatsApp.*?\s(?:with|với|mit|con|avec|com|met|dengan|med|с|-|–)\s(.+)", re.IGNORECASE)
@@ -86,6 +93,8 @@ def _entries(path: Path) -> Iterator[_Entry]:
 
 def _day(written: str, order: str) -> date | None:
     numbers = re.findall(r"\d+", written)
+    if name := re.search("[a-z]{3}", written.lower()):
+        numbers, order = [numbers[0], _MONTHS.index(name[0]) + 1, numbers[1]], "dmy"
     year, month, day = (int(numbers[at]) for at in _ORDERS[order])
     try:  # Thai phones count years from 543 BC.
         return date(year + 2000 if year < 100 else year - 543 if year > 2500 else year, month, day)
@@ -173,7 +182,7 @@ def read(path: Path, options: Options) -> Iterator[Item]:
 def _text(entry: _Entry, start: int) -> str:
     """An attachment is one label, so that exports with and without media agree."""
     first, rest = entry.parts[0][start:].strip(), "".join(entry.parts[1:])
-    if len(first) < 300 and _MEDIA.fullmatch(first) and (entry.notice or " " in first):
+    if len(first) < 300 and (_MEDIA.fullmatch(first) or (entry.notice and _MEDIA_NOTICE.fullmatch(first))):
         first = "[media]"
     elif _GONE.fullmatch(first) or (entry.notice and "://" not in first and not rest.strip()):
         return ""

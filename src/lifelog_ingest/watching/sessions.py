@@ -40,7 +40,7 @@ def take_lines(home: Home, lines: Iterable[str]) -> Report:
     """Any whole lines of a session file, as a hook sends them. Only those of listed projects are kept."""
     report, options, projects = Report(claude_code.FORMAT), Options(home.zone), _projects(home)
     items = claude_code.items_in(enumerate((line.rstrip("\n") + "\n" for line in lines), 1), options)
-    take(home, _listed_only(items, projects), options, report)
+    take(home, _listed_only(items, projects, {}), options, report)
     return report
 
 
@@ -67,7 +67,10 @@ def take_in(home: Home, marks: Bookmarks) -> Report:
         items = claude_code.items_in(_new_lines(session.path, mark), options)
         try:
             take(
-                home, (_placed(item, session.path) for item in _listed_only(items, [session.project])), options, report
+                home,
+                (_placed(item, session.path) for item in _listed_only(items, [session.project], mark)),
+                options,
+                report,
             )
         except (FileNotFoundError, PermissionError) as error:
             report.add_problem(session.path.name, str(error.strerror))
@@ -85,13 +88,13 @@ def _new_lines(path: Path, mark: dict[str, int]) -> Iterator[tuple[int, str]]:
             yield mark["line"], line.decode(errors="replace")
 
 
-def _listed_only(items: Iterable[Item], projects: Collection[Path]) -> Iterator[Item]:
+def _listed_only(items: Iterable[Item], projects: Collection[Path], mark: dict[str, int]) -> Iterator[Item]:
     """Each record is judged, since `/work/a-b` and `/work/a/b` share one folder of sessions."""
-    inside = False
     for item in items:
         if isinstance(item, Event) and item.text("cwd"):  # A queued prompt and a title go with the record before.
-            inside = _within(item.text("cwd"), projects)
-        yield Skipped("outside the listed projects") if isinstance(item, Event | Extra) and not inside else item
+            mark["inside"] = _within(item.text("cwd"), projects)
+        outside = isinstance(item, Event | Extra) and not mark.get("inside")
+        yield Skipped("outside the listed projects") if outside else item
 
 
 def _placed(item: Item, path: Path) -> Item:

@@ -81,7 +81,8 @@ class Blocks:
         """The seconds counted from each edge to the next."""
         begun, before = np.searchsorted(self.start, edges), np.concatenate([[0], np.cumsum(self.seconds)])
         unfinished = np.maximum(np.concatenate([[-(2**62)], self.end])[begun] - edges, 0)
-        return np.diff(before[begun] - unfinished)
+        counted: Numbers = np.diff(before[begun] - unfinished)
+        return counted
 
 
 def totals(spent: list[Spent], label: Callable[[Spent], str]) -> dict[str, int]:
