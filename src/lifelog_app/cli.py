@@ -32,6 +32,15 @@ class Commands(click.Group):
             raise  # Click ends quietly on this one, as `lifelog show ID | head` needs.
         except (LifelogError, OSError) as error:
             raise click.ClickException(str(error)) from None
+        except Exception as error:
+            # SQLAlchemy's error, for the ledger's database or Dagster's, holds the driver's. Neither is imported here.
+            if type(cause := getattr(error, "orig", None) or error).__name__ not in (
+                "OperationalError",
+                "DatabaseError",
+            ):
+                raise
+            advice = "Is the disk full? `lifelog check` looks for damage."
+            raise click.ClickException(f"A database cannot be used: {str(cause).strip()}. {advice}") from None
 
 
 @click.group("lifelog", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

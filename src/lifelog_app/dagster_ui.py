@@ -6,7 +6,7 @@ from dagster._core.workspace.context import WorkspaceProcessContext
 from dagster._core.workspace.load_target import WorkspaceFileTarget
 from dagster_webserver.app import create_app_from_workspace_process_context
 
-from lifelog_app.guard import OwnNames
+from lifelog_app.own_names import OwnNames
 from lifelog_app.server_socket import listen, serve
 from lifelog_assets.instance import open_instance
 

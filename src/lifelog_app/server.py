@@ -15,7 +15,9 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import Route
 
 from lifelog_app import routes
-from lifelog_app.guard import OwnNames, TokenRequired
+from lifelog_app.guard import TokenRequired
+from lifelog_app.own_names import OwnNames
+from lifelog_app.web.pages import StrictHeaders, add_pages
 from lifelog_core.errors import ConflictError, LifelogError, NotFoundError, TooLargeError
 from lifelog_ingest.payloads import storable
 from lifelog_mcp.http import mcp_endpoint
@@ -59,8 +61,10 @@ def create_app(home: Home) -> FastAPI:
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
     app.router.routes.append(Route("/mcp", mcp))
+    add_pages(app)
     for kind in (LifelogError, RequestValidationError, ClientDisconnect, OSError, sa.exc.OperationalError):
         app.add_exception_handler(kind, _refusal)
     app.add_middleware(TokenRequired, home=home)
     app.add_middleware(OwnNames, hosts=home.settings.hosts, extensions=True)
+    app.add_middleware(StrictHeaders)
     return app

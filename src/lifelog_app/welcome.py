@@ -1,6 +1,7 @@
 """What the server says and does as it starts."""
 
 from lifelog_app.output import say
+from lifelog_app.web.sign_in import sign_in_link
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import FORGOTTEN
 
@@ -15,11 +16,12 @@ def welcome(home: Home, host: str, port: int, ui_port: int | None = None) -> Non
         say(CONSENT + "\n")
         told.touch()
     address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    say(f"Web app     {sign_in_link(home, address)}")
     say(f"Server      {address}  (MCP at /mcp)")
     if ui_port:
         say(f"Dagster UI  http://127.0.0.1:{ui_port}")
     say(f"Inbox       {home.inbox}")
-    if home.token and not home.settings.token:
+    if not home.settings.token:
         say(f"Token       in {home.root / 'token'}")
 
 

@@ -61,6 +61,8 @@ def _telling(turns: Sequence[Turn], phrases: list[set[str]], counts: Counter[str
     """Each in turn is the one that covers most of what the episode is about and the earlier ones do not."""
     weight = {phrase: math.log1p(count) for phrase, count in counts.items()}
     left = {at: math.sqrt(len(turn.text) + 80) for at, turn in enumerate(turns) if not turn.marked}
+    # A heading, a table or code says little on one line.
+    left = {at: size for at, size in left.items() if not turns[at].text.startswith(("#", "|", "```"))} or left
     chosen: list[Turn] = []
     while left and len(chosen) < LINES:
         best = max(left, key=lambda at: math.fsum(weight[phrase] for phrase in phrases[at]) / left[at])

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import wave
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -144,6 +145,25 @@ def _resampled(sound: Iterable[av.AudioFrame | float], channels: int) -> Iterato
 def _arrays(frames: list[av.AudioFrame]) -> Iterator[Samples]:
     for frame in frames:
         yield np.array([np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes])
+
+
+def excerpt(path: Path, start: float, seconds: float) -> Samples:
+    """Mono sound for listening to. It seeks, so it is quick anywhere in a long file, and may be some ms off."""
+    with _opened(path) as (container, stream):
+        origin = float((stream.start_time or 0) * (stream.time_base or 0))
+        if start:
+            with contextlib.suppress(av.FFmpegError):
+                container.seek(int((origin + max(start - 1, 0)) * av.time_base))
+        sound = itertools.dropwhile(
+            lambda frame: isinstance(frame, float) or (frame.time or 0) - origin < start - 0.01,
+            _sound(container, stream),
+        )
+        blocks, size = [np.zeros(0, np.float32)], 0
+        for block in _resampled(sound, 1):
+            blocks.append(block[0])
+            if (size := size + block.shape[1]) >= seconds * RATE:
+                break
+    return np.nan_to_num(np.concatenate(blocks)[: round(seconds * RATE)])
 
 
 class Reader:

@@ -58,6 +58,8 @@ class People:
 
     def matching(self, name: str) -> list[Person]:
         """Those of whose name, or of one of whose aliases, this is a whole word or more."""
+        if name.strip().casefold() == ME:  # And not "Mẹ", which it is without its mark.
+            return [self.by_id[ME]]
         found = [
             one
             for one in self.by_id.values()

@@ -82,4 +82,4 @@ class RawFiles:
         for staged in self._incoming.glob("*"):
             with contextlib.suppress(FileNotFoundError):
                 if staged.stat().st_mtime < time.time() - idle_seconds:
-                    staged.unlink()
+                    shutil.rmtree(staged) if staged.is_dir() else staged.unlink()

@@ -40,7 +40,7 @@ def postgres():
     user = {"user": "nobody"} if os.geteuid() == 0 else {}  # It refuses to run as root.
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o777)
-        data, port, programs = f"{folder}/data", free_port(), Path(initdb).parent
+        data, port, programs = f"{folder}/data", free_port(), Path(initdb).resolve().parent
         made = [initdb, "-D", data, "-U", "lifelog", "-A", "trust", "-E", "UTF8", "--no-sync"]
         subprocess.run(made, check=True, capture_output=True, cwd=folder, **user)
         with started(

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from lifelog_core.days import DAY, start_of
 from lifelog_core.errors import LifelogError
+from lifelog_core.facts import searchable
 from lifelog_core.outlines import clipped
 from lifelog_recall.graph.facts import nodes_named, telling_words
 from lifelog_recall.graph.telling import Teller, ToldFact, asked, noted
@@ -72,6 +73,9 @@ def timeline(
     facts = sorted(teller.standing(by_id.values()), key=lambda fact: (fact.said_at, fact.id))
     if len(facts) > limit:
         found.notes.append(f"{len(facts) - limit} older facts are left out: give `until`, or a larger limit.")
+    # A search fills its budget, and in order of time its weakest passages would look as good as its best.
+    words = set(telling_words(topic, home.settings.language))
+    found.passages = [one for one in found.passages if _names_any(one, words)] or found.passages
     for turn in (turn for passage in found.passages for turn in passage.turns):
         turn.text = clipped(turn.text, 600)
     moments = [Moment(at=one.started_at, passage=one) for one in found.passages]
@@ -79,3 +83,8 @@ def timeline(
     return Timeline(
         topic=topic, moments=sorted(moments, key=lambda one: datetime.fromisoformat(one.at)), notes=found.notes
     )
+
+
+def _names_any(passage: Passage, words: set[str]) -> bool:
+    told = searchable(passage.title, *(f"{turn.speaker} {turn.text}" for turn in passage.turns))
+    return any(f" {word[: max(len(word) - 2, 5)]}" in told for word in words)  # Less an ending, such as a plural's.

@@ -1,0 +1,29 @@
+"""The picture of an image episode."""
+
+import io
+
+from fastapi import APIRouter, Response
+
+from lifelog_app.request_home import ServedHome
+from lifelog_core.errors import NotFoundError
+from lifelog_recall.episodes import episode
+
+router = APIRouter(prefix="/api", tags=["episodes"])
+
+_LARGEST = (1600, 1600)
+
+
+@router.get("/episodes/{episode_id}/image", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
+def get_image(home: ServedHome, episode_id: str) -> Response:
+    """As a JPEG that fits a screen, whatever format it came in."""
+    from PIL import Image, ImageOps
+
+    uids = [turn.uid for turn in episode(home, episode_id, kinds=["image"]).turns if turn.uid]
+    named = {event.text("sha256") for event in home.ledger.events_by_uid(uids[:1])}
+    try:
+        with Image.open(home.raw.path(next(one for one in named if one.isalnum()))) as picture:
+            picture.thumbnail(_LARGEST)
+            ImageOps.exif_transpose(picture).convert("RGB").save(jpeg := io.BytesIO(), "JPEG", quality=88)
+    except (StopIteration, OSError):
+        raise NotFoundError("Its picture is not here") from None
+    return Response(jpeg.getvalue(), media_type="image/jpeg")

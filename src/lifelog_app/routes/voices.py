@@ -1,0 +1,76 @@
+"""Listening, naming voices and correcting turns."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from lifelog_app.request_home import ServedHome
+from lifelog_core.days import parse_day
+from lifelog_core.errors import NotFoundError
+from lifelog_ingest.corrections import correct_speaker, correct_words
+from lifelog_ingest.voices import ignore_voice, name_voice
+from lifelog_recall.recorder import RecorderDay, recorder_day
+from lifelog_recall.voices import ListedVoice, clip_of, list_voices
+from lifelog_resources.audio import MAX_SECONDS, excerpt, wav_bytes
+
+router = APIRouter(prefix="/api", tags=["voices"])
+
+_WAV: dict[int | str, dict[str, Any]] = {200: {"content": {"audio/wav": {}}}}
+
+
+class Naming(BaseModel):
+    name: str | None = Field(None, description="`me` is the owner. None ignores the voice.")
+
+
+class Correction(BaseModel):
+    speaker: str | None = None
+    text: str | None = None
+
+
+@router.get("/audio/{chunk_id}", response_class=Response, responses=_WAV)
+def get_audio(
+    home: ServedHome,
+    chunk_id: str,
+    start: Annotated[float, Query(ge=0, le=MAX_SECONDS)] = 0,
+    seconds: Annotated[float, Query(gt=0, le=330)] = 330,
+) -> Response:
+    """Part of a recording as WAV, which every browser plays and seeks in, whatever the phone wrote."""
+    if not (chunk := home.ledger.chunk(chunk_id)):
+        raise NotFoundError("There is no such recording")
+    return Response(wav_bytes(excerpt(home.raw.path(chunk.sha256), start, seconds)), media_type="audio/wav")
+
+
+@router.get("/recorder")
+def get_recorder(home: ServedHome, date: str = "today") -> RecorderDay:
+    """The hours recorded on a day, its gaps and the owner's marks."""
+    return recorder_day(home, parse_day(date, home.zone))
+
+
+@router.get("/voices")
+def get_voices(home: ServedHome) -> list[ListedVoice]:
+    """The named voices, then those worth naming."""
+    return list_voices(home)
+
+
+@router.get("/voices/{voice}/clip", response_class=FileResponse, responses=_WAV)
+def get_clip(home: ServedHome, voice: str) -> FileResponse:
+    return FileResponse(clip_of(home, voice), media_type="audio/wav")
+
+
+@router.post("/voices/{voice}", status_code=204)
+def post_name(home: ServedHome, voice: str, body: Naming) -> None:
+    if body.name is None:
+        ignore_voice(home, voice)
+    else:
+        name_voice(home, voice, body.name)
+
+
+@router.patch("/episodes/{episode_id}/turns/{turn}", status_code=204)
+def correct_turn(home: ServedHome, episode_id: str, turn: int, body: Correction) -> None:
+    """Say who spoke, or what was said. It shows once its day is made again."""
+    if body.speaker is not None:
+        correct_speaker(home, episode_id, turn, body.speaker)
+    if body.text is not None:
+        correct_words(home, episode_id, turn, body.text)

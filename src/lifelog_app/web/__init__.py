@@ -1,0 +1,1 @@
+"""The web app: its pages, and signing in to it."""

@@ -1,0 +1,95 @@
+// The frame around every view.
+import { change, get, refresh, shared, useShared } from "./api.js";
+import { chooseLanguage, t } from "./language.js";
+import { Palette } from "./parts/palette.js";
+import { SignIn } from "./parts/sign-in.js";
+import { Uploads } from "./parts/uploads.js";
+import { useRoute } from "./router.js";
+import { html, render, useEffect, useErrorBoundary, useRef, useState } from "./vendor/preact.js";
+
+const VIEWS = ["day", "conversations", "episode", "search", "people", "time", "notes", "graph", "system"];
+const sections = () => [
+  ["day", "/", t("Today")],
+  ["conversations", "/conversations", t("Conversations")],
+  ["people", "/people", t("People")],
+  ["time", "/time", t("Time")],
+  ["notes", "/notes", t("Notes")],
+  ["graph", "/graph", t("Graph")],
+  ["system", "/system", t("System")],
+];
+
+function View({ route }) {
+  const name = VIEWS.includes(route.view) ? route.view : "day";
+  const [loaded, setLoaded] = useState({});
+  const [crash] = useErrorBoundary((error) => console.error(error));
+  useEffect(() => {
+    import(`./views/${name}.js`).then(
+      (module) => setLoaded({ View: module.default }),
+      () => setLoaded({ failed: true }),
+    );
+  }, []);
+  if (crash || loaded.failed) return html`<p class="problem" role="alert">${t("This view could not be shown. Reload the page.")}</p>`;
+  return loaded.View && html`<${loaded.View} id=${route.id} query=${route.query} />`;
+}
+
+function useSession() {
+  const { revision, offline } = useShared();
+  useEffect(() => {
+    get("/api/session").then((session) => {
+      chooseLanguage(session.language);
+      change({ session, signedOut: false });
+    }, () => {});
+  }, [revision]);
+  useEffect(() => {
+    const timer = offline && setInterval(() => get("/health").then(refresh, () => {}), 3000);
+    return () => clearInterval(timer);
+  }, [offline]);
+}
+
+function App() {
+  const { session, signedOut, offline, working, toast } = useShared();
+  const route = useRoute();
+  const main = useRef();
+  const [searching, setSearching] = useState(false);
+  useSession();
+  useEffect(() => {
+    function pressed(event) {
+      if (event.key?.toLowerCase() !== "k" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      setSearching(true);
+    }
+    addEventListener("keydown", pressed);
+    return () => removeEventListener("keydown", pressed);
+  }, []);
+  useEffect(() => {
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+  }, [route.view, route.id]);
+
+  const down = offline && html`<p class="banner problem" role="alert">${t("The server cannot be reached. What you typed is kept.")}</p>`;
+  if (signedOut) return html`<${SignIn} />`;
+  if (!session) return down;
+  const current = route.view === "episode" ? "conversations" : route.view;
+  return html`
+    <header class="top">
+      <a class="skip" href="#main">${t("Skip to content")}</a>
+      <a class="brand" href="/"><img src="/app/icon.svg" alt="" width="24" height="24" />lifelog</a>
+      <nav aria-label=${t("Sections")}>
+        ${sections().map(([view, href, name]) => html`<a href=${href} aria-current=${view === current ? "page" : null}>${name}</a>`)}
+      </nav>
+      <span class="working" role="status">${working && t("Updating…")}</span>
+      <button class="find" onClick=${() => setSearching(true)}>${t("Search")} <kbd>${/Mac|iP/.test(navigator.platform) ? "⌘K" : "Ctrl K"}</kbd></button>
+    </header>
+    <main id="main" ref=${main} tabindex="-1">
+      ${down} ${session.demo && html`<p class="banner">${t("This is a demo. Everyone and everything in it is fictional.")}</p>`}
+      <${Uploads} />
+      <${View} key=${route.view} route=${route} />
+      <div class="toast" role="status">${toast && html`<p>${toast}</p>`}</div>
+    </main>
+    ${searching && html`<${Palette} close=${() => setSearching(false)} />`}
+  `;
+}
+
+chooseLanguage();
+if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
+document.addEventListener("visibilitychange", () => !document.hidden && shared.session && refresh());
+render(html`<${App} />`, document.getElementById("app"));

@@ -1,0 +1,85 @@
+"""From an empty home to a corrected transcript and a named voice, in Chromium."""
+
+import base64
+import re
+
+from playwright.sync_api import expect
+from samples import message
+from servers import running
+from talking import BETH, GARDEN, HOLIDAY, MARKET, WINDOW, needs_voice_model, record, say, talk, wav
+
+_DROP = """async ([name, data]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name));
+  document.querySelector(".dropzone").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+def test_dropped_recording_is_played_across_chunks_corrected_and_its_voice_named(
+    home, page, tmp_path, serious_findings
+):
+    needs_voice_model()
+    expect(page.get_by_role("heading", name="Drop a recording here")).to_be_visible()
+    assert serious_findings(page) == []
+    record(home, "2026-03-02T09:01:00", talk(say(HOLIDAY, BETH)))
+    record(home, "2026-03-03T09:00:00", talk(say(WINDOW, BETH), say(MARKET, BETH)))
+    sound = wav(tmp_path / "a.wav", talk(say(GARDEN, BETH))).read_bytes()
+    page.evaluate(_DROP, ["2026-03-02 09.00.00.wav", base64.b64encode(sound).decode()])
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator(".uploads")).to_contain_text("Searchable now")
+    page.get_by_role("link", name="Open its day").click()
+    page.locator(".journal .lead").first.click()
+
+    heard = page.locator(".turns [aria-current]")
+    page.locator(".turns p").first.click()
+    expect(heard).to_contain_text(re.compile("garden", re.IGNORECASE))
+    expect(heard).to_contain_text(re.compile("mountains", re.IGNORECASE))
+    page.get_by_role("slider", name="Position").press("Home")
+    expect(heard).to_contain_text(re.compile("garden", re.IGNORECASE))
+    page.get_by_role("button", name="Pause").click()
+    assert serious_findings(page) == []
+
+    page.get_by_role("button", name="Correct turn 1").press("Enter")
+    page.get_by_label("Words").fill("The orchard needs water.")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Updating…")).to_be_visible()
+    expect(page.get_by_text("Updating…")).to_be_hidden()
+    page.reload()
+    expect(page.locator(".turns p").first).to_have_text("The orchard needs water.")
+
+    episode = page.url
+    page.goto("/people")
+    page.get_by_role("combobox", name="Name for voice").fill("Bethany")
+    assert serious_findings(page) == []
+    page.keyboard.press("Alt+p")
+    expect(page.locator(".voice audio")).to_have_js_property("readyState", 4)
+    page.keyboard.press("Enter")
+    expect(page.locator(".people")).to_contain_text("Bethany")
+    page.goto(episode)
+    expect(page.locator(".turns b").first).to_have_text("Bethany")
+
+
+def test_failure_is_retried_from_the_system_view(home, page, client):
+    client.post("/events", json=[message("a", "not a time", "hello")])
+    (kept,) = home.inbox.glob("failed/*.jsonl")
+    page.goto("/system")
+    expect(page.get_by_text("is not an ISO 8601 time")).to_be_visible()
+    kept.write_text(kept.read_text().replace("not a time", "2026-03-02T09:00"))
+    page.get_by_role("button", name="Retry").click()
+    expect(page.get_by_text("0 recordings · 1 event")).to_be_visible()
+    expect(page.get_by_text("No day is pending")).to_be_visible()
+
+
+def test_signed_out_browser_is_asked_for_the_token_and_told_when_the_server_is_down(home, visit):
+    with running(home) as server, visit(server, expected_errors=["401", "ERR_"]) as page:
+        page.goto("/system")
+        page.get_by_role("button", name="Sign out").click()
+        page.get_by_label("Token").fill("wrong")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("not the owner's token")
+        page.get_by_label("Token").fill(home.token)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Nothing leaves this machine")).to_be_visible()
+        server.process.kill()
+        page.get_by_role("button", name="English").click()
+        expect(page.get_by_role("alert").first).to_contain_text("cannot be reached")

@@ -1,0 +1,163 @@
+"""Each view's main action, in Chromium, on the demo's week."""
+
+import json
+import os
+import re
+import types
+
+import pytest
+from playwright.sync_api import expect
+from servers import running
+
+MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
+
+
+@pytest.fixture(scope="module")
+def demo(browser, tmp_path_factory):
+    owner = types.SimpleNamespace(root=tmp_path_factory.mktemp("demo") / "unused", token=os.environ["LIFELOG_TOKEN"])
+    with running(owner, "demo", "--no-open") as server:
+        yield server
+
+
+@pytest.fixture
+def page(demo, visit):
+    with visit(demo) as opened:
+        yield opened
+
+
+def addresses(demo):
+    episode = demo.get("/api/episodes?kind=transcript").json()["episodes"][0]["episode_id"]
+    note = demo.get("/api/notes?tag=forecast").json()["notes"][0]["id"]
+    return {
+        "/": ".ribbon",
+        "/day/?period=week": ".journal .lead",
+        "/conversations": ".episode-row",
+        f"/episode/{episode}?turn=2": ".cited",
+        "/search?q=harvest": "mark",
+        "/search?q=harvest&timeline=1": ".timeline mark",
+        "/people": ".avatar",
+        "/people/Priya": ".listed",
+        "/time": ".totals",
+        f"/notes/{note}": ".diagram img",
+        "/graph": ".edge",
+        "/system": ".finding",
+    }
+
+
+@pytest.mark.parametrize(("width", "scheme", "language"), [(1280, "light", "en"), (380, "dark", "vi")])
+def test_every_view_has_its_url_fits_and_is_accessible(demo, visit, serious_findings, width, scheme, language):
+    with visit(demo, viewport={"width": width, "height": 800}, color_scheme=scheme) as page:
+        page.evaluate("language => localStorage.language = language", language)
+        for address, sign in addresses(demo).items():
+            page.goto(address)
+            page.wait_for_selector(sign, state="attached")
+            assert serious_findings(page) == [], address
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), address
+        expect(page.locator(".banner")).to_contain_text("hư cấu" if language == "vi" else "fictional")
+
+
+def test_today_leads_from_the_ribbon_to_an_episode_and_back_to_the_week(page):
+    page.get_by_role("link", name=re.compile("09:15.*Stand-up")).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Stand-up")
+    page.go_back()
+    page.get_by_role("button", name="Earlier").click()
+    expect(page.locator(".journal")).to_contain_text("Roof estimate")
+    page.get_by_role("button", name="Week").click()
+    expect(page).to_have_url(re.compile("period=week"))
+
+
+def test_palette_opens_a_hit_at_its_turn_by_keyboard(page, serious_findings):
+    page.wait_for_selector(".ribbon")
+    page.keyboard.press("Control+k")
+    page.get_by_role("combobox", name="Search").fill("chau ech dat nung")
+    expect(page.get_by_role("listbox").get_by_role("option").first.locator("mark").first).to_have_text("chậu")
+    assert serious_findings(page) == []
+    page.keyboard.press("Enter")
+    expect(page.locator(".cited")).to_contain_text("chậu ếch đất nung")
+
+
+def test_graph_follows_the_slider_and_an_edge_opens_its_quote(page):
+    page.goto("/graph")
+    page.get_by_role("button", name="Me – Amara").press("Enter")
+    expect(page.locator(".evidence")).to_contain_text("farmers")
+    page.get_by_role("slider").press("Home")
+    expect(page.get_by_role("button", name="Amara", exact=True)).to_have_count(0)
+    page.locator(".cite").first.click()
+    expect(page.locator(".turns")).to_be_visible()
+
+
+def test_rule_moves_an_apps_hours_to_another_category(page):
+    page.goto("/time?period=year")
+    form = page.locator("form", has=page.get_by_label("Matches"))
+    form.get_by_label("Matches").fill("Figma")
+    form.get_by_label("Category").fill("Sketching")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("rowheader", name="Sketching")).to_be_visible()
+
+
+def test_note_is_saved_as_markdown_while_it_is_typed(demo, page, tmp_path):
+    from PIL import Image
+
+    page.goto("/notes/new")
+    page.get_by_role("textbox", name="Note", exact=True).click()
+    page.keyboard.type("# Seedlings\nSow the **basil** first\n")
+    expect(page).to_have_url(re.compile(r"/notes/\w{15}$"))
+    Image.new("RGB", (30, 20), "green").save(picture := tmp_path / "bed.png")
+    page.get_by_label("Image or file").set_input_files(picture)
+    expect(page.locator(".ProseMirror img[alt='bed.png']")).to_have_js_property("naturalWidth", 30)
+    page.keyboard.press("Control+End")
+    page.get_by_role("button", name="Table").click()
+    page.keyboard.type("Bed")
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    text = demo.get(f"/api/notes/{page.url[-15:]}").json()["text"]
+    assert text.startswith("# Seedlings\n\nSow the **basil** first")
+    assert all(part in text for part in ("![bed.png](/api/notes/", "| Bed"))
+
+
+def test_typing_outlives_a_lost_server_and_a_conflict(demo, visit):
+    note = demo.post("/api/notes", json={"text": "First"}).json()["id"]
+    with visit(demo, expected_errors=["ERR_", "409"]) as page:
+        page.goto(f"/notes/{note}")
+        page.get_by_role("textbox", name="Note", exact=True).click()
+        page.route(
+            "**/api/notes/*", lambda route: route.abort() if route.request.method == "PATCH" else route.fallback()
+        )
+        page.keyboard.press("Control+End")
+        page.keyboard.type(" and mine")
+        expect(page.get_by_text("Not saved")).to_be_visible()
+        demo.patch(f"/api/notes/{note}", json={"version": 1, "text": "An agent's"}).raise_for_status()
+        page.unroute("**/api/notes/*")
+        page.reload()
+        page.get_by_role("button", name="Keep mine").click()
+        expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert demo.get(f"/api/notes/{note}").json()["text"] == "First and mine"
+
+
+def test_markup_shows_as_text_everywhere(demo, page):
+    note = demo.post("/api/notes", json={"text": f"{MARKUP}\n\n![far](http://pictures.invalid/a.png)"}).json()["id"]
+    page.goto(f"/notes/{note}")
+    expect(page.locator(".ProseMirror")).to_contain_text(MARKUP)
+    page.goto("/")
+    said = {"thread": MARKUP, "sender": MARKUP, "text": MARKUP}
+    today = demo.get("/api/session").json()["today"]
+    line = {"uid": "x", "source": "chat", "type": "message", "ts": f"{today}T00:01", "payload": said}
+    dropped = {"name": f"{MARKUP[:20]}.jsonl", "mimeType": "text/plain", "buffer": json.dumps(line).encode()}
+    page.get_by_label("Add files").set_input_files(dropped)
+    expect(page.locator(".uploads")).to_contain_text("Searchable now")
+    page.locator(".journal .lead", has_text="onerror").first.click()
+    expect(page.locator(".turns")).to_contain_text(MARKUP)
+    for address in ("/", "/conversations", "/people", "/search?q=onerror", "/graph"):
+        page.goto(address)
+        expect(page.locator("main")).to_contain_text("<img src=x")
+        assert page.locator("main img").count() == 0
+
+
+def test_episode_is_forgotten_after_a_look_at_what_goes(demo, page):
+    page.goto("/conversations?kind=read")
+    page.get_by_role("link", name="hillside rain").click()
+    page.get_by_role("button", name="Forget…").click()
+    expect(page.get_by_role("dialog")).to_contain_text("backups")
+    page.get_by_role("button", name="Erase").click()
+    expect(page.get_by_text("Updating…")).to_be_visible()
+    expect(page.get_by_text("Updating…")).to_be_hidden()
+    assert "sheltered" not in demo.get("/api/search?q=sheltered+by+a+low+fence").text
