@@ -9,6 +9,7 @@ from lifelog_clients.agent.settings import Settings
 from lifelog_clients.masking import mask_cut
 
 _TICK_S = 60
+_REFOCUS_S = 3600
 _RETITLE_S = 5
 """A title with a clock or a spinner in it would otherwise be an event a second."""
 
@@ -53,7 +54,8 @@ class Activity:
             seen = {"title": self.window.title or ""} if self.sight is Sight.ALL else {"hidden": True}
             focus = {"app": self.window.app, "bundle": self.window.bundle} | seen
         retitled = "title" in focus and focus | {"title": ""} == self._focus | {"title": ""}
-        if focus != self._focus and not (retitled and 0 <= now - self._focused_at < _RETITLE_S):
+        age = abs(now - self._focused_at)
+        if age >= _REFOCUS_S or (focus != self._focus and not (retitled and age < _RETITLE_S)):
             self.outbox.add("focus", now, focus | {"title": mask_cut(focus.get("title", ""), 300) or None})
             self._focus, self._focused_at = focus, now
         if abs(now - self._ticked_at) >= _TICK_S:

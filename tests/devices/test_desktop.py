@@ -1,0 +1,132 @@
+"""The agent as a real process, on an X display and a PulseAudio server of the test's own."""
+
+import json
+import subprocess
+import time
+from datetime import datetime
+
+import pytest
+from desktops import AGENT, missing_programs, scratch_desktop
+from needs import needs
+from queued import chunks_of, queued, values
+from servers import eventually, running
+from talking import BETH, GARDEN, MARKET, episodes, needs_voice_model, say, wav
+
+
+@pytest.fixture
+def desktop(folder, link):
+    needs(not missing_programs(), f"not installed: {', '.join(missing_programs())}")
+    folder.link.write_text(link)
+    with scratch_desktop() as started:
+        yield started
+        print((folder.root / "log").read_text(), queued(folder))
+
+
+def soon(condition):
+    return eventually(condition, 40)
+
+
+def agent_says(*arguments):
+    return subprocess.run([AGENT, *arguments], capture_output=True, text=True, check=True).stdout
+
+
+def test_work_at_the_desk_is_found_and_private_windows_are_not(desktop, folder, home, port, lifelog, found):
+    folder.settings.write_text('screen_text = true\nscreen_seconds = 1\nhidden_titles = "salary*2026"')
+    desktop.open_window("Notes", "Kế hoạch vườn", "Plant the tomatoes beside the southern fence")
+    agent = desktop.start_agent(folder)
+    soon(lambda: values(folder, "screen", "text"))
+    desktop.copy("Buy basil seeds, password=hunter2")
+    soon(lambda: values(folder, "clipboard", "text") == ["Buy basil seeds, password=[secret]"])
+    desktop.run("xdotool", "type", "typedwords")
+    assert len(queued(folder, "screen")) == 1
+
+    private = [("KeePassXC", "Vault"), ("Firefox", "Clinic - Private Browsing"), ("Calc", "SALARY list 2026")]
+    for app, title in [*private, ("Chromium", "Clinic")]:
+        desktop.open_window(app, title, "Zebra crossing")
+        desktop.copy("Zebra crossing")
+        time.sleep(2)
+    soon(lambda: values(folder, "focus", "app") == ["Notes", None, "Chromium"])
+
+    desktop.run("xdotool", "key", "ctrl+alt+p")
+    soon(lambda: agent_says("status").startswith("Paused"))
+    desktop.open_window("Diary", "Zebra", "Zebra crossing")
+    desktop.copy("Zebra crossing")
+    time.sleep(1.5)
+    desktop.open_window("Notes", "Garden")
+    desktop.run("xdotool", "mousemove", 1212, 12, "click", 1)  # The tray's icon.
+    soon(lambda: values(folder, "back", "reason") == ["pause"])
+    (desktop.root / "locked").touch()
+    soon(lambda: values(folder, "away", "reason") == ["pause", "lock"])
+
+    assert "cannot be reached" in agent_says("status")
+    assert values(folder, "wifi", "ssid") == ["Gác mái: 5G"]
+    assert not [
+        word for word in ("Zebra", "Vault", "Clinic", "SALARY", "hunter2") if word in json.dumps(queued(folder))
+    ]
+    assert "typedwords" not in json.dumps(queued(folder, "focus", "clipboard", "tick"))
+    with running(home, port=port):
+        soon(lambda: not queued(folder))
+    agent.terminate()
+    assert agent.wait(30) == 0
+    assert [event["type"] for event in queued(folder)][-1] == "stop"
+    lifelog("sync")
+    assert "basil seeds" in found("basil seeds")
+    assert "southern fence" in found("tomatoes fence")
+    assert lifelog.json("time", "today")["apps"]["Notes"] > 0
+
+
+def test_idle_is_dated_back_to_the_last_input(desktop, folder):
+    folder.settings.write_text("idle_seconds = 3")
+    desktop.open_window("Notes", "Garden")
+    desktop.start_agent(folder)
+    soon(lambda: queued(folder, "away"))
+    desktop.run("xdotool", "key", "shift")
+    soon(lambda: len(queued(folder, "away")) == 2)
+    _, back, away = (datetime.fromisoformat(event["ts"]) for event in queued(folder, "away", "back"))
+    assert 0 <= (away - back).total_seconds() < 1
+
+
+def test_a_meeting_is_recorded_in_two_channels(desktop, folder, home, port, lifelog, found, tmp_path):
+    needs_voice_model()
+    mine, theirs = wav(tmp_path / "mine.wav", say(GARDEN)), wav(tmp_path / "theirs.wav", say(MARKET, BETH))
+    folder.settings.write_text("chunk_seconds = 9\nmeeting_end_seconds = 1")
+    desktop.start("parec", "--client-name=Audacity", "--latency-msec=100")
+    desktop.start_agent(folder)
+    soon(lambda: queued(folder, "wifi"))
+    call = desktop.start("parec", "--client-name=ZOOM VoiceEngine", "--latency-msec=100")
+    soon(lambda: list((folder.root / "chunks").glob("*.pcm")))
+    assert agent_says("status").startswith("Recording sound")
+    desktop.run("paplay", "--device=room", "--latency-msec=100", mine)
+    desktop.run("paplay", "--client-name=ZOOM VoiceEngine", "--latency-msec=100", theirs)
+    call.terminate()
+    soon(lambda: queued(folder, "meeting_end"))
+    assert values(folder, "meeting_start", "app") == ["ZOOM VoiceEngine"]
+    assert ["ZOOM VoiceEngine"] in values(folder, "sound", "apps")
+    with running(home, port=port):
+        soon(lambda: not list((folder.root / "chunks").iterdir()))
+
+    first, second, *_ = chunks = chunks_of(home)
+    assert (second.started_at - first.started_at).total_seconds() == pytest.approx(9, abs=0.002)
+    assert first.seconds == pytest.approx(9, abs=0.1)
+    assert [one.metadata["close_episode"] for one in chunks] == [False] * (len(chunks) - 1) + [True]
+    lifelog("sync")
+    assert "garden" in found("garden water").lower()
+    (meeting,) = episodes(lifelog)
+    said_by = {
+        word: turn["speaker"] for turn in meeting["turns"] for word in ("garden", "milk") if word in turn["text"]
+    }
+    assert said_by["garden"].lower() == "me" != said_by["milk"].lower()
+
+
+def test_the_room_is_recovered_after_a_kill(desktop, folder):
+    folder.settings.write_text("room_microphone = true")
+    agent, chunks = desktop.start_agent(folder), folder.root / "chunks"
+    soon(lambda: any(path.stat().st_size > 32_000 for path in chunks.glob("*.pcm")))
+    agent.kill()
+    agent.wait()
+    folder.pause(True)
+    desktop.start_agent(folder)
+    (audio,) = soon(lambda: list(chunks.glob("*.m4a")))
+    metadata = json.loads(audio.with_suffix(".json").read_text())
+    assert (metadata["source"], metadata["end_reason"]) == ("desktop-room", "app_killed")
+    assert not list(chunks.glob("*.open"))
