@@ -11,9 +11,11 @@ _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _CLAUSE = re.compile(r"\w+://\S+|\[[^\]]{0,40}\]|[^\w\s'’]+|\n")
 _MARKS = re.compile("[\u0300-\u036f]")
 # What fills speech and chat, and is in no list of stop words.
-_FILLER = """yeah yes okay ok um uh hmm oh wow hey hi hello bye thanks thank lol haha gonna wanna kinda lot awesome cool
-today tomorrow yesterday tonight morning afternoon evening week monday tuesday wednesday thursday friday saturday sunday
-hôm thứ chiều sáng tối glad sounds totally pretty nice love feel ừ ờ ạ dạ nhé nha nhỉ ha hả ko k dc đc oke hihi vâng ơi""".split()  # noqa: SIM905
+_FILLER = """
+yeah yes okay ok um uh hmm oh wow hey hi hello bye thanks thank lol haha gonna wanna kinda lot awesome cool today
+tomorrow yesterday tonight morning afternoon evening week monday tuesday wednesday thursday friday saturday sunday hôm
+thứ chiều sáng tối glad sounds totally pretty nice love feel ừ ờ ạ dạ nhé nha nhỉ ha hả ko k dc đc oke hihi vâng ơi
+""".split()  # noqa: SIM905
 
 
 def words_of(text: str) -> list[str]:

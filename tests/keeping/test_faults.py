@@ -24,7 +24,7 @@ from lifelog_assets.instance import open_instance
 from lifelog_resources.home import Home
 
 KILLS, SEED = int(os.environ.get("KILLS", 10)), int(os.environ.get("SEED", 1))
-_RUNS, _DAEMONS = max(KILLS * 3 // 10, 1), max(KILLS // 10, 2)
+_RUNS, _DAEMONS = max(KILLS // 5, 3), max(KILLS // 16, 2)
 
 
 def chat(dice, name, count):

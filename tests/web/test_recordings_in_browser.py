@@ -11,7 +11,8 @@ from talking import BETH, GARDEN, HOLIDAY, MARKET, WINDOW, needs_voice_model, re
 _DROP = """async ([name, data]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name));
-  document.querySelector(".dropzone").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+  document.querySelector(".dropzone").dispatchEvent(drop);
 }"""
 
 
