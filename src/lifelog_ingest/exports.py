@@ -1,13 +1,12 @@
 """What the readers of other programs' exports share."""
 
 import base64
-import codecs
 import hashlib
 import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import ijson
 
@@ -16,6 +15,7 @@ from lifelog_ingest.payloads import MAX_VALUES
 
 MAX_LINE = 64 * 2**20
 MAX_NESTING = 64
+_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
 def digest(*parts: object) -> str:
@@ -33,14 +33,25 @@ def is_json_with(head: str, *keys: str) -> bool:
     return head.lstrip()[:1] in "{[" and all(map(holds, keys)) and not (holds("uid") and holds("payload"))
 
 
+class _Mended:
+    """JSON in which half an emoji is the replacement character, since the parser would stop at it."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+
+    def read(self, size: int) -> bytes:
+        pieces = [self._file.read(size)]
+        while "\\" in pieces[-1][-12:]:  # No escape, and no pair of them, is cut in two.
+            pieces.append(self._file.read(1024))
+        return _ESCAPE.sub(lambda found: found[1] or "\ufffd", "".join(pieces)).encode()
+
+
 def json_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[str, Any]]:
     """Each value whose path is wanted, such as `messages.item`. Only one is in memory at a time."""
-    with path.open("rb") as file:
-        if file.read(3) != codecs.BOM_UTF8:
-            file.seek(0)
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
         builder, depth, opened_at, size, count = None, 0, 0, 0, 0
         try:
-            for prefix, event, value in ijson.parse(file, use_float=True):
+            for prefix, event, value in ijson.parse(_Mended(file), use_float=True):
                 opens, closes = event[:5] == "start", event[:3] == "end"
                 if builder is None and not closes and event != "map_key" and wanted(prefix):
                     builder, opened_at, size = ijson.ObjectBuilder(), depth, 0
@@ -72,8 +83,10 @@ def list_in(record: object, *path: str) -> list[Any]:
     return found if isinstance(found := value_in(record, *path), list) else []
 
 
-def epoch_time(value: object, per_second: int = 1) -> datetime:
+def epoch_time(value: object) -> datetime:
+    """In seconds or milliseconds. No day that lifelog holds can be read both ways."""
     try:
-        return datetime.fromtimestamp(float(str(value)) / per_second, UTC)
+        number = float(str(value))
+        return datetime.fromtimestamp(number / 1000 if number > 1e11 else number, UTC)
     except (ValueError, OverflowError, OSError):
         raise LifelogError(f"{str(value)[:40]!r} is not a time since 1970") from None

@@ -118,6 +118,12 @@ def test_json_that_is_cut_off_or_too_deep(home, tmp_path):
     assert "nested" in take(home, tmp_path / "b.json", whole[:-2] + "," + "[" * 10**6).failure
 
 
+def test_half_an_emoji_costs_one_character(home, tmp_path):
+    texts = ["a \ude00 b \ud83d", "😀\\ud83d " * 20_000 + "end"]
+    take(home, tmp_path / "a.json", {"name": "Kai", "id": 7, "messages": list(map(telegram, (1, 2), texts))})
+    assert [text for *_, text in said(home)] == ["a \ufffd b \ufffd", texts[1]]
+
+
 def test_chatgpt_keeps_the_branch_that_was_shown(home, tmp_path):
     def node(parent, role, text):
         told = {"author": {"role": role}, "create_time": 1772416800.5, "content": {"parts": [text]}}

@@ -182,3 +182,10 @@ def test_a_written_turn_can_be_corrected(home, materialize):
         ("Minh", "pier nine, password=[secret]"),
         ("Lan", "ok"),
     ]
+
+
+def test_a_forgotten_image_does_not_come_back(home, lifelog, tmp_path, materialize):
+    take(home, path := picture(tmp_path / "a.png", "", None))
+    materialize(home)
+    lifelog("forget", "--episode", list_episodes(home).episodes[0].episode_id, "--yes")
+    assert (take(home, path).new, home.raw.files()) == (0, [])

@@ -137,3 +137,13 @@ def test_paragraphs_lose_no_text(text):
     parts = paragraphs_of(text)
     assert "".join("".join(parts).split()) == "".join(text.split())
     assert all(0 < len(one) <= 1500 for one in parts)
+
+
+def test_forgetting_a_note_erases_every_version_and_its_files(home, client, lifelog):
+    name = write(client, "Zanzibar plans")["id"]
+    client.patch(f"/api/notes/{name}", json={"version": 1, "text": "Quokka plans"})
+    client.post(f"/api/notes/{name}/attachments?name=a.txt", content=b"Wombat")
+    lifelog("forget", "--episode", name, "--yes")
+    assert client.get(f"/api/notes/{name}").status_code == 404
+    kept = b"".join(path.read_bytes() for path in home.root.rglob("*") if path.is_file())
+    assert not any(word in kept for word in (b"Zanzibar", b"Quokka", b"Wombat"))

@@ -20,6 +20,7 @@ from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import Span, events_between, events_holding
 from lifelog_resources.links import LINKED, ME, SPLIT
 from lifelog_resources.never_keep import NeverKeep
+from lifelog_resources.notebook import Notebook
 from lifelog_resources.people import People, Person
 from lifelog_resources.voices import decisions as voice_decisions
 
@@ -46,6 +47,10 @@ def add_episode(erasure: Erasure, episode: Episode) -> None:
 
 def of_episode(home: Home, episode_id: str) -> Erasure:
     item, moment = point_of(episode_id)
+    if note := home.shared(Notebook).all().get(item):  # It has its id before its day is made.
+        erasure = Erasure(home)
+        erasure.add_events(note.events)
+        return erasure.complete()
     day = day_of(moment, home.zone)
     held = [
         one

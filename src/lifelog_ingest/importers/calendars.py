@@ -20,6 +20,7 @@ MAX_SIZE = 50 * 2**20
 MAX_OCCURRENCES = 200_000
 _MOST_IN_A_DAY = 4
 _TEXTS = {"title": "SUMMARY", "location": "LOCATION", "description": "DESCRIPTION"}
+_TRAILING = re.compile(r"(?<![ \t\n])[ \t]+(?=\n(?![ \t])|\Z)")  # Before a fold, a space is part of the text.
 _RECURRING = {"RRULE", "RDATE", "RECURRENCE-ID"}
 
 
@@ -30,7 +31,7 @@ def recognises(path: Path, head: str) -> bool:
 def read(path: Path, options: Options) -> Iterator[Item]:
     import icalendar
 
-    text = whole_text(path, MAX_SIZE)
+    text = _TRAILING.sub("", whole_text(path, MAX_SIZE))
     try:
         calendars: list[Any] = icalendar.Calendar.from_ical(text[text.upper().find("BEGIN:VCAL") :], multiple=True)
         series = [(calendar, parts) for calendar in calendars for parts in _series(calendar)]

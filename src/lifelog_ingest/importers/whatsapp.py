@@ -28,17 +28,17 @@ _TIME = (
     rf"(?:(?P<before>{_AM}|{_PM})\s?)?(?P<hour>\d\d?)(?:[:.]|\sh\s)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
     rf"(?:\s?(?P<after>{_AM}|{_PM}))?"
 )
-_BETWEEN = r"[,،]?\s+(?:(?:klo|kl\.|à|às|um|at)\s)?"
+_BETWEEN = r"(?:\s?[,،]\s*|\s+)(?:(?:klo|kl\.|à|às|um|at)\s)?"
 _LAYOUTS = [
     re.compile(rf"\s*{opens}{one}{_BETWEEN}{other}{closes}", re.IGNORECASE)
-    for opens, closes in ((r"\[", r"\]\s"), ("", r"\s[-–]\s"), ("", r":\s"))
+    for opens, closes in ((r"\[", r"\]\s+"), ("", r"\s+[-–]\s+"), ("", r":\s"))
     for one, other in ((_DATE, _TIME), (_TIME, _DATE))
 ]
 _IS_PM = re.compile(_PM, re.IGNORECASE)
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_NOTICE = "\u200e"  # On iOS, what WhatsApp itself wrote begins with it.
+_NOTICE = re.compile(r":\s\u200e")  # On iOS, what WhatsApp itself wrote begins with this mark.
 # A colon inside quotation marks is in a notice, such as one of a group's new name.
-_SENDER = re.compile(r"((?:[^:\"“]|[\"“][^:\"“”]{0,40}[\"”]){1,80}):(?: |$)")
+_SENDER = re.compile(r"((?:[^:\"“]|[\"“][^:\"“”]{0,40}[\"”]){1,80}):(?:\s|$)")
 _MEDIA = re.compile(
     r"<[^<>=]{0,30}(?:m[eéií]di[ae]|phương tiện|медиа|媒体|メディア|미디어)[^<>=]{0,30}>"
     r"|[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.*\)|.+\.\w+ \(file attached\)|(?:image|video|audio|sticker|GIF) omitted",
@@ -70,7 +70,7 @@ def _layout(head: str) -> re.Pattern[str] | None:
 
 
 def recognises(path: Path, head: str) -> bool:
-    layout = _layout(head) if "\0" not in head else None
+    layout = _layout(head)
     found = (layout.match(line) for line in _MARKS.sub("", head).split("\n")) if layout else ()
     return any(one and _SENDER.match(one.string, one.end()) for one in found)
 
@@ -83,7 +83,7 @@ def _entries(path: Path) -> Iterator[_Entry]:
         if layout and (header := layout.match(line)):
             if entry:
                 yield entry
-            entry, size = _Entry(number, header, f": {_NOTICE}" in raw[:160], [line[header.end() :]]), 0
+            entry, size = _Entry(number, header, bool(_NOTICE.search(raw, 0, 160)), [line[header.end() :]]), 0
         elif entry and size <= MAX_CHARACTERS:  # Past that it is refused, so the rest need not be held.
             entry.parts.append(line)
             size += len(line)
@@ -182,7 +182,8 @@ def read(path: Path, options: Options) -> Iterator[Item]:
 def _text(entry: _Entry, start: int) -> str:
     """An attachment is one label, so that exports with and without media agree."""
     first, rest = entry.parts[0][start:].strip(), "".join(entry.parts[1:])
-    if len(first) < 300 and (_MEDIA.fullmatch(first) or (entry.notice and _MEDIA_NOTICE.fullmatch(first))):
+    label = " ".join(first[:400].split())
+    if len(first) < 300 and (_MEDIA.fullmatch(label) or (entry.notice and _MEDIA_NOTICE.fullmatch(label))):
         first = "[media]"
     elif _GONE.fullmatch(first) or (entry.notice and "://" not in first and not rest.strip()):
         return ""

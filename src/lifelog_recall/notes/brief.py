@@ -19,7 +19,7 @@ from lifelog_resources.home import Home
 from lifelog_resources.notebook import Notebook
 
 SMALLEST, LARGEST = 100, 8000
-_RECENT = 90 * DAY
+_DAYS_READ = 365
 _MOST_WORK = 8
 _HALF_LIFE_DAYS = 30
 _OPEN = re.compile(r"^[ \t]*(?:[-*+] \[ \]|TODO:)[ \t]*(\S.*)", re.MULTILINE)
@@ -77,7 +77,7 @@ def _line(home: Home, note: Note, most: int) -> str:
 
 def _work(home: Home, name: str) -> Iterator[str]:
     told = 0
-    for day in reversed(home.days.days(EPISODES, home.today() - _RECENT)):
+    for day in reversed(home.days.days(EPISODES)[-_DAYS_READ:]):
         own = [
             one
             for one in home.days.read(EPISODES, day)
