@@ -12,7 +12,7 @@ import psutil
 from servers import eventually
 
 AGENT = str(Path(sys.executable).with_name("lifelog-agent"))
-PROGRAMS = ["Xvfb", "openbox", "stalonetray", "xterm", "xdotool", "xclip", "xset", "tesseract"]
+PROGRAMS = ["Xvfb", "openbox", "trayer", "xterm", "xdotool", "xclip", "tesseract"]
 PROGRAMS += ["pulseaudio", "pactl", "parec", "paplay", "sh", "sleep"]
 # NetworkManager and logind are absent, so these answer as their manuals say.
 _STAND_INS = {
@@ -67,7 +67,7 @@ class Desktop:
         self.run("pactl", "set-default-sink", "speakers")
         self.run("pactl", "set-default-source", "mic")
         eventually(lambda: self.run("xdotool", "get_num_desktops"), 60)
-        self.start("stalonetray", "--geometry", "1x1+1200+0")
+        self.start("trayer", "--edge", "top", "--align", "right", "--widthtype", "pixel", "--width", 80)
 
     def open_window(self, app, title, text=""):
         looks = "-fa", "DejaVu Sans Mono", "-fs", 16, "-bg", "white", "-fg", "black", "-geometry", "60x10+0+100"

@@ -57,9 +57,8 @@ def _voice(home: Home) -> None:
 
 
 def _projects(home: Home) -> None:
-    say(
-        f"Sessions are kept only for the folders that you list. Now: {', '.join(home.settings.claude_projects) or 'none'}"
-    )
+    listed = ", ".join(home.settings.claude_projects) or "none"
+    say(f"Sessions are kept only for the folders that you list. Now: {listed}")
     while typed := _ask("A project's folder to add (Enter goes on)"):
         if "*" not in typed and not _path(typed).is_dir():
             raise LifelogError(f"There is no folder {_path(typed)}")

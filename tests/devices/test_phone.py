@@ -1,0 +1,120 @@
+import io
+import itertools
+import json
+import os
+import shutil
+
+import av
+import pytest
+from needs import needs
+from playwright.sync_api import expect, sync_playwright
+from queued import chunks_of
+from servers import eventually, running
+from talking import GARDEN, needs_voice_model, say, talk, wav
+
+from lifelog_resources.audio import RATE, decode
+
+WATCH_MICROPHONE = """localStorage.chunk_seconds = 7;
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = async (wanted) => (window.microphone = await open(wanted));"""
+
+
+@pytest.fixture
+def phone(tmp_path):
+    needs(shutil.which("chromium"), "Chromium is not installed")
+    needs_voice_model()
+    flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream", "--no-proxy-server"]
+    flags += [f"--use-file-for-fake-audio-capture={wav(tmp_path / 'speech.wav', talk(say(GARDEN)))}"]
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            tmp_path / "profile",
+            executable_path=shutil.which("chromium"),
+            args=flags,
+            env={"HOME": str(tmp_path), "PATH": os.environ["PATH"]},
+            viewport={"width": 390, "height": 844},
+        )
+        context.add_init_script(WATCH_MICROPHONE)
+        yield context.new_page()
+        context.close()
+
+
+def test_a_recording_survives_no_server_a_call_and_a_kill(phone, home, link, port, lifelog, found):
+    def shows(part, text):
+        expect(phone.locator(part)).to_contain_text(text, timeout=40_000)
+
+    with running(home, port=port):
+        phone.goto(link)
+        shows("#today", "0 min recorded")
+        phone.evaluate("navigator.serviceWorker.ready.then(() => true)")
+        assert phone.context.new_cdp_session(phone).send("Page.getInstallabilityErrors")["installabilityErrors"] == []
+    assert "token" not in phone.url
+
+    phone.click("#record")
+    phone.wait_for_timeout(2000)
+    phone.click("#mark")
+    shows("#queue", "2 waiting")
+    phone.wait_for_timeout(1200)
+    phone.evaluate("microphone.getTracks()[0].dispatchEvent(new Event('mute'))")  # As a call does.
+    shows("#queue", "3 waiting")
+    shows("#state", "Recording")
+    phone.wait_for_timeout(2500)
+    phone.reload()
+    shows("#queue", "4 waiting")
+    shows("#state", "Recording")
+    phone.wait_for_timeout(1500)
+    phone.click("#record")
+    shows("#queue", "5 waiting")
+    with running(home, port=port):
+        phone.evaluate("dispatchEvent(new Event('online'))")
+        shows("#queue", "Nothing is waiting")
+
+    chunks = eventually(lambda: chunks_of(home))
+    assert [one.metadata["end_reason"] for one in chunks] == ["rotate", "rotate", "interruption", "app_killed", "stop"]
+    for one, following in itertools.pairwise(chunks[:3]):
+        assert -1 < (following.started_at - one.ended_at).total_seconds() <= 0
+    for one in chunks:
+        assert sum(block.shape[1] for block in decode(home.raw.path(one.sha256))) > RATE / 2
+    assert len(chunks[0].metadata["marks"]) == 1
+    lifelog("sync")
+    assert "garden" in found("garden water").lower()
+
+
+def test_only_the_recorders_files_are_public(client):
+    stranger = {"Authorization": ""}
+    assert "lifelog recorder" in client.get("/phone/", headers=stranger).text
+    for name in ("%2e%2e/folder.py", "..%2f..%2fapi/devices", "shared/"):
+        assert client.get(f"/phone/{name}", headers=stranger).status_code in (401, 404)
+    assert client.post("/phone/", headers=stranger).status_code == 401
+
+
+def test_the_requests_of_kim_rags_iphone_app(client, lifelog, link, found, tmp_path):
+    """The parts and fields are those that it sends at 0f58149. The values are invented."""
+    needs_voice_model()
+    sound = io.BytesIO()
+    with av.open(sound, "w", format="adts") as container:
+        stream = container.add_stream("aac", RATE, layout="mono")
+        frame = av.AudioFrame.from_ndarray(talk(say(GARDEN))[None].astype("float32"), format="fltp", layout="mono")
+        frame.sample_rate = RATE
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    identity = "8C1B0E0A-52B4-4E0F-9D55-3F0B7C6A1D22"
+    metadata = {
+        **{"source": "iphone", "client_id": f"iphone:{identity}", "id": identity, "app_version": "1.0"},
+        **{"started_at": "2026-03-02T02:00:00.000Z", "ended_at": "2026-03-02T02:00:08.000Z", "device": "iPhone15,2"},
+        **{"close_episode": True, "end_reason": "stop", "input": "iPhone Microphone", "call": False, "motion": "still"},
+        **{"battery_start": 0.8, "battery_end": 0.79, "charging": False, "playback": [[7.9, 12]]},
+        "location": {"lat": 16.05, "lon": 108.2, "accuracy": 35, "at": "2026-03-02T01:59:00.000Z"},
+    }
+    body = (
+        f'--B\r\nContent-Disposition: form-data; name="metadata"\r\n\r\n{json.dumps(metadata)}\r\n'
+        f'--B\r\nContent-Disposition: form-data; name="audio"; filename="{identity}.aac"\r\n'
+        "Content-Type: audio/aac\r\n\r\n"
+    ).encode()
+    body += sound.getvalue() + b"\r\n--B--\r\n"
+    token = {"Authorization": f"Bearer {link.partition('#token=')[2]}"}
+    headers = token | {"Content-Type": "multipart/form-data; boundary=B"}
+    assert client.get("/health", headers={"Authorization": ""}).status_code == 200
+    assert [client.post("/chunks", content=body, headers=headers).status_code for _ in range(2)] == [201, 200]
+    assert client.get("/recorder/day", headers=token).json().keys() >= {"recorded_s", "lost_s", "chunks"}
+    lifelog("sync")
+    assert "garden" in found("garden water").lower()
