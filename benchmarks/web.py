@@ -1,4 +1,4 @@
-"""How soon each view is usable with a year of data, and how a long episode scrolls: `uv run python benchmarks/web.py`."""
+"""How soon each view is usable with a year of data, and how scrolling goes: `uv run python benchmarks/web.py`."""
 
 import shutil
 import time

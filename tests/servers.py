@@ -38,12 +38,12 @@ def living(processes):
 
 
 @contextlib.contextmanager
-def running(home, command="serve", *arguments, port=None):
+def running(home, command="serve", *arguments, port=None, program=LIFELOG):
     """Yields a signed-in client, whose `process` is the server and whose `log` is the file of what it printed."""
     port, log = port or free_port(), home.root.parent / f"{command}.log"
     with log.open("ab") as out:
-        line = [LIFELOG, command, "--port", str(port), *map(str, arguments)]
-        process = psutil.Popen(line, stdin=subprocess.DEVNULL, stdout=out, stderr=out)
+        line = [program, command, "--port", str(port), *map(str, arguments)]
+        process = psutil.Popen(line, stdin=subprocess.DEVNULL, stdout=out, stderr=out, cwd=log.parent)
     headers = {"Authorization": f"Bearer {home.token}"}
     try:
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=120, trust_env=False) as client:

@@ -74,6 +74,8 @@ class _Child:
 
 @contextlib.contextmanager
 def dagster_running(home: Home, ui_port: int) -> Iterator[None]:
+    if os.isatty(2):
+        os.environ["LIFELOG_TERMINAL"] = os.ttyname(2)
     # Set up in a process of its own, so that the server never holds Dagster in its memory.
     subprocess.run([sys.executable, "-m", "lifelog_app.dagster_start"], check=True)
     # A socket's path is limited to about 100 bytes, so it cannot be in the home folder.

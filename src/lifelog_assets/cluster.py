@@ -1,6 +1,5 @@
 """Spreading a backfill over Celery workers that share the home folder. They run the same job as everything else."""
 
-import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -81,7 +80,7 @@ def _workers(launcher: Any) -> int:
 def _launch(instance: dg.DagsterInstance, launcher: Any, stretch: Stretch) -> str:
     from dagster._core.definitions.reconstruct import ReconstructableJob, ReconstructableRepository
 
-    repository = ReconstructableRepository.for_module(LOCATION, "defs", executable_path=sys.executable)
+    repository = ReconstructableRepository.for_module(LOCATION, "defs")
     job = defs.resolve_job_def("days").get_subset(asset_selection=set(stretch.keys))
     run = instance.create_run_for_job(
         job,

@@ -62,7 +62,7 @@ class _EventLog(ConsolidatedSqliteEventLogStorage):
 
 
 class _InHome(ConfigurableClass):
-    local: ClassVar[Callable[[str, ConfigurableClassData], Any]]
+    local: ClassVar[Callable[..., Any]]
     on_postgres: ClassVar[str]
 
     @classmethod
@@ -82,7 +82,7 @@ class Runs(_InHome, SqliteRunStorage):  # type: ignore[misc]
     local, on_postgres = SqliteRunStorage.from_local, "PostgresRunStorage"
 
 
-class Events(_InHome, _EventLog):  # type: ignore[misc]
+class Events(_InHome, _EventLog):
     local, on_postgres = _EventLog, "PostgresEventLogStorage"
 
 

@@ -60,7 +60,8 @@ def enroll(home: Home, path: Path, name: str | None = None, *, me: bool = False)
 
 def name_voice(home: Home, voice: str, name: str | None = None, *, me: bool = False) -> str:
     """A name that another voice already has makes the two one."""
-    return _decide(home, NAMED, *_found(home, voice), **_naming(name, me))
+    found, samples = _found(home, voice)
+    return _decide(home, NAMED, found, samples, **_naming(name, me))
 
 
 def name_speaker(home: Home, episode_id: str, speaker: str, name: str | None = None, *, me: bool = False) -> str:

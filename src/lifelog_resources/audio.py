@@ -144,7 +144,7 @@ def _resampled(sound: Iterable[av.AudioFrame | float], channels: int) -> Iterato
 
 def _arrays(frames: list[av.AudioFrame]) -> Iterator[Samples]:
     for frame in frames:
-        yield np.array([np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes])
+        yield np.array([np.frombuffer(bytes(plane), np.float32, frame.samples) for plane in frame.planes])
 
 
 def excerpt(path: Path, start: float, seconds: float) -> Samples:

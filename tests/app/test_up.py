@@ -1,10 +1,13 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import httpx
+import pytest
+from needs import needs
 from samples import jsonl, message, post
 from servers import LIFELOG, eventually, free_port, living, running
 
@@ -15,9 +18,25 @@ from lifelog_resources.day_tables import RAW_EVENTS
 CHECKOUT = Path(__file__).parents[2]
 
 
-def test_up_makes_posted_and_dropped_messages_searchable_then_leaves_nothing(home, lifelog):
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    """The command of a built wheel, with no extra, in an environment of its own."""
+    needs(shutil.which("uv"), "uv is not installed")
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    subprocess.run(["uv", "venv", "-q", "--python", sys.executable, tmp_path / "env"], check=True, cwd=tmp_path)
+    built = subprocess.run(["uv", "build", "-q", "--wheel", "--out-dir", tmp_path, CHECKOUT], cwd=tmp_path)
+    install = ["uv", "pip", "install", "-q", "--python", tmp_path / "env", *tmp_path.glob("*.whl")]
+    needs(
+        not built.returncode and not subprocess.run(install, cwd=tmp_path).returncode, "the wheel cannot be installed"
+    )
+    assert not [path.name for path in tmp_path.glob("env/lib/*/site-packages/*") if path.name in ("torch", "nvidia")]
+    return tmp_path / "env" / "bin" / "lifelog"
+
+
+def test_installed_wheel_runs_everything_then_leaves_nothing(home, lifelog, installed):
     ui = free_port()
-    with running(home, "up", "--ui-port", ui) as server:
+    with running(home, "up", "--ui-port", ui, program=installed) as server:
+        assert all(server.get(path).is_success for path in ("/", "/app/main.js", "/app/vendor/preact.js"))
         server.post("/events", json=[message("a", now().isoformat(), "The key is under the terracotta frog")])
         jsonl(home.inbox / "old.jsonl", [message("b", "2019-06-01T09:00", "We moved to the lighthouse")])
         for word in ("terracotta", "lighthouse"):
@@ -32,7 +51,7 @@ def test_up_makes_posted_and_dropped_messages_searchable_then_leaves_nothing(hom
         assert server.process.wait(60) == 0
         assert eventually(lambda: not living(family))
     printed = server.log.read_text()
-    assert all(part in printed for part in ("consent", str(home.inbox), str(ui)))
+    assert all(part in printed for part in ("consent", "/sign-in?key=", str(home.inbox), str(ui)))
     assert "Traceback" not in printed
 
 

@@ -1,6 +1,8 @@
 """Verifying every raw file against its hash, and every derived store against the ledger."""
 
 import hashlib
+import json
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ from pathlib import Path
 
 from lifelog_core.days import DAY, FIRST_DAY, LAST_DAY, start_of
 from lifelog_core.lineage import DAILY, LIFETIME_ASSETS
+from lifelog_core.records import OWNER_SOURCE
 from lifelog_ingest.forgetting.sweep import finish_forgetting, unfinished
 from lifelog_ingest.inbox import processed_folder
 from lifelog_ingest.keeping.backup import last_backup
@@ -22,10 +25,14 @@ from lifelog_resources.index.connection import is_sound
 from lifelog_resources.index.folder import IndexFolder
 from lifelog_resources.index.upkeep import discard_index, verify_day
 from lifelog_resources.index.windows import WINDOWS
+from lifelog_resources.ledger.erasing import events_holding
 from lifelog_resources.markdown import folder_of
 from lifelog_resources.pending import day_states
 from lifelog_resources.raw import STAND_IN, RawFiles, sha256_of
 from lifelog_resources.stamps import ALL_TIME, Stamp
+
+_WITH_FILES = (OWNER_SOURCE, "image")
+"""Attachments, enrolments and images are raw files too."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,11 @@ def _databases(home: Home) -> Iterator[Fault]:
 def _raw(home: Home) -> Iterator[Fault]:
     everything = start_of(FIRST_DAY - DAY, home.zone), start_of(LAST_DAY + DAY, home.zone)
     chunks = {home.raw.path(chunk.sha256): chunk for chunk in home.ledger.chunks_between(*everything)}
-    for path in sorted({*chunks, *(path for path in home.raw.files() if not path.name.endswith(STAND_IN))}):
+    holders = (
+        json.dumps(event.payload) for event in events_holding(home.ledger, '"sha256":"') if event.source in _WITH_FILES
+    )
+    attached = {home.raw.path(sha256) for text in holders for sha256 in re.findall(r'"sha256": "([0-9a-f]{64})"', text)}
+    for path in sorted({*chunks, *attached, *(path for path in home.raw.files() if not path.name.endswith(STAND_IN))}):
         if not path.exists() or sha256_of(path) != path.name:
             whose = f" (chunk {chunks[path].id})" if path in chunks else ""
             state = "does not match its hash" if path.exists() else "is missing"

@@ -27,7 +27,8 @@ def chunk_digests(first_sha256: str, client_id: str | None) -> list[str]:
 
 
 def forgotten_chunk(db: sa.Connection, sha256: str, client_id: str | None) -> str | None:
-    return db.scalar(sa.select(tombstones.c.item).where(tombstones.c.digest.in_(chunk_digests(sha256, client_id))))
+    buried = tombstones.c.digest.in_(chunk_digests(sha256, client_id))
+    return db.execute(sa.select(tombstones.c.item).where(buried)).scalar()
 
 
 def not_forgotten(db: sa.Connection, routed: Sequence[tuple[Event, Route]]) -> Sequence[tuple[Event, Route]]:

@@ -1,6 +1,7 @@
 """Downloads from the Hugging Face hub: the only network calls that lifelog makes unasked."""
 
 import contextlib
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
@@ -36,12 +37,22 @@ def fetch_checkpoint(repo: str, folder: Path) -> Path:
 
 
 def fetch(repo: str, files: Sequence[str], folder: Path) -> None:
-    with _explained(repo):
+    with _explained(repo), _on_terminal():
         size = sum(huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(repo, f)).size or 0 for f in files)
         print(f"Downloading {repo} ({size / 1e6:,.0f} MB), once", file=sys.stderr)
         huggingface_hub.snapshot_download(repo, allow_patterns=list(files), local_dir=folder)
     if missing := [file for file in files if not (folder / file).exists()]:
         raise LifelogError(f"The model {repo} could not be downloaded: {missing[0]} did not arrive")
+
+
+@contextlib.contextmanager
+def _on_terminal() -> Iterator[None]:
+    """Under `lifelog up` a run prints to a log, but the owner should see why the first recording takes long."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(KeyError, OSError):
+            terminal = os.fdopen(os.open(os.environ["LIFELOG_TERMINAL"], os.O_WRONLY | os.O_NOCTTY), "w")
+            stack.enter_context(contextlib.redirect_stderr(stack.enter_context(terminal)))
+        yield
 
 
 @contextlib.contextmanager

@@ -78,8 +78,8 @@ class DecidedVoices:
         if into := decision.text("into"):
             voice = self._merge(voice, self._voice(into))
         if name := decision.text("name"):
-            if other := self.named(name):
-                voice = self._merge(voice, other)
+            if namesake := self.named(name):
+                voice = self._merge(voice, namesake)
             voice.name = name
         if decision.type == IGNORED:
             voice.name, voice.ignored = "", True
