@@ -71,8 +71,9 @@ class Desktop:
 
     def open_window(self, app, title, text=""):
         looks = "-fa", "DejaVu Sans Mono", "-fs", 16, "-bg", "white", "-fg", "black", "-geometry", "60x10+0+100"
+        before = self.run("xdotool", "getactivewindow")
         self.start("xterm", "-class", app, "-T", title, *looks, "-e", "sh", "-c", 'echo "$0"; exec sleep 600', text)
-        eventually(lambda: self.run("xdotool", "getactivewindow", "getwindowname") == title, 60)
+        eventually(lambda: self.run("xdotool", "getactivewindow") not in ("", before), 60)
 
     def copy(self, text):
         holder = self.start("xclip", "-quiet", "-selection", "clipboard", stdin=subprocess.PIPE)

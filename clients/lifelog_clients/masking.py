@@ -12,10 +12,11 @@ from stdnum import luhn
 
 MASK, CARD = "[secret]", "[card]"
 
-_RULES = json.loads(files("lifelog_clients").joinpath("shared/masking_rules.json").read_text("utf-8"))
+_SHARED = files("lifelog_clients").joinpath("shared/masking_rules.js").read_text("utf-8")
+_RULES = json.loads(_SHARED.partition("export default")[2])
 _SECRETS = [(rule["kind"], re2.compile("(?i)" * bool(rule["flags"]) + rule["pattern"])) for rule in _RULES["secrets"]]
 _ORDINARY = frozenset(_RULES["ordinary"].split())
-_DIGITS, _ISSUED = re.compile(_RULES["digits"]), re.compile(_RULES["issued"])
+_DIGITS, _ISSUED = re.compile(str(_RULES["digits"])), re.compile(str(_RULES["issued"]))
 
 
 def _secret_in(kind: str, value: str) -> str:

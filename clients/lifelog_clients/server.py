@@ -1,5 +1,6 @@
 """The server, as a client sees it."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -43,7 +44,7 @@ class Server:
         except urllib3.exceptions.HTTPError:
             raise AwayError(f"The server at {self.address} cannot be reached") from None
         try:
-            body = dict(reply.json())
+            body = dict(json.loads(reply.data))
         except (ValueError, TypeError):
             body = {}
         if reply.status in (200, 201) and expect in body:

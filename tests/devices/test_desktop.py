@@ -19,7 +19,7 @@ def desktop(folder, link):
     folder.link.write_text(link)
     with scratch_desktop() as started:
         yield started
-        print((folder.root / "log").read_text(), queued(folder))
+    print(*(log.read_text() for log in folder.root.glob("log")), queued(folder))
 
 
 def soon(condition):
@@ -37,8 +37,9 @@ def test_work_at_the_desk_is_found_and_private_windows_are_not(desktop, folder, 
     soon(lambda: values(folder, "screen", "text"))
     desktop.copy("Buy basil seeds, password=hunter2")
     soon(lambda: values(folder, "clipboard", "text") == ["Buy basil seeds, password=[secret]"])
-    desktop.run("xdotool", "type", "typedwords")
+    time.sleep(1.5)
     assert len(queued(folder, "screen")) == 1
+    desktop.run("xdotool", "type", "typedwords")
 
     private = [("KeePassXC", "Vault"), ("Firefox", "Clinic - Private Browsing"), ("Calc", "SALARY list 2026")]
     for app, title in [*private, ("Chromium", "Clinic")]:
@@ -53,12 +54,13 @@ def test_work_at_the_desk_is_found_and_private_windows_are_not(desktop, folder, 
     desktop.copy("Zebra crossing")
     time.sleep(1.5)
     desktop.open_window("Notes", "Garden")
-    desktop.run("xdotool", "mousemove", 1212, 12, "click", 1)  # The tray's icon.
+    desktop.run("xdotool", "mousemove", 1268, 12, "click", 1)  # The tray's icon.
     soon(lambda: values(folder, "back", "reason") == ["pause"])
     (desktop.root / "locked").touch()
     soon(lambda: values(folder, "away", "reason") == ["pause", "lock"])
 
     assert "cannot be reached" in agent_says("status")
+    assert values(folder, "focus", "title")[0] == "Kế hoạch vườn"
     assert values(folder, "wifi", "ssid") == ["Gác mái: 5G"]
     assert not [
         word for word in ("Zebra", "Vault", "Clinic", "SALARY", "hunter2") if word in json.dumps(queued(folder))

@@ -59,6 +59,7 @@ def browser(installed, tmp_path):
 
 
 def copy(page, selector):
+    page.click(selector)
     page.locator(selector).select_text()
     page.keyboard.press("ControlOrMeta+c")
     page.wait_for_timeout(200)
@@ -102,7 +103,7 @@ def test_reading_is_found_and_private_pages_are_not(browser, intranet, home, lin
     page.close()
     with running(home, port=port):
         options.click("#send")
-        eventually(lambda: home.ledger.events_of_type("chrome", ["visit"]) and not options.evaluate(waiting), 30)
+        eventually(lambda: not options.evaluate(waiting), 30)
 
     kept = {kind: home.ledger.events_of_type("chrome", [kind]) for kind in ("visit", "read", "selection")}
     everything = json.dumps([event.payload for events in kept.values() for event in events])

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import json
 import logging
+import os
 import select
 import signal
 import socket
@@ -72,7 +73,7 @@ class Agent:
         except Exception as error:
             expected = isinstance(error, ClientError)
             problem = [str(error) if expected else f"The {name} failed: {error}"]
-            if self.problems.get(name) != problem:
+            if problem[0] not in self.warnings():
                 _log.warning(problem[0], exc_info=not expected)
             self.problems[name] = problem
 
@@ -166,11 +167,12 @@ class Watch:
         agent = self.agent
         tray = Tray(agent.toggle_pause, agent.stopping.set)
 
-        def keep_looking() -> None:
-            agent.outbox.add("start", time.time(), {})
-            agent.repeat(agent.send, _SEND_S)
-            agent.repeat(self.look_slowly, 1)
+        def keep_looking(_icon: object) -> None:
             try:
+                self.desktop.on_main_thread(lambda: setattr(tray.icon, "visible", True))
+                agent.outbox.add("start", time.time(), {})
+                agent.repeat(agent.send, _SEND_S)
+                agent.repeat(self.look_slowly, 1)
                 while not agent.stopping.is_set():
                     if agent.publish(state := self.look(time.time())):
                         with agent.attempt("tray"):
@@ -178,18 +180,12 @@ class Watch:
                     agent.wait(1)
                 self.hearing.stop("quit", time.time())
                 agent.outbox.add("stop", time.time(), {})
-            finally:
-                self.desktop.on_main_thread(tray.icon.stop)
-
-        looking = threading.Thread(target=keep_looking, daemon=True)
-
-        def begin(_icon: object) -> None:
-            self.desktop.on_main_thread(lambda: setattr(tray.icon, "visible", True))
-            looking.start()
+            except Exception:
+                _log.exception("The agent failed")
+            # Everything is on the disk. The tray's loop holds the main thread, and on X11 may not end when asked.
+            os._exit(0 if agent.stopping.is_set() else 1)
 
         self.desktop.on_hotkey(agent.toggle_pause)
-        tray.icon.run(begin)
-        if not agent.stopping.is_set():
-            agent.stopping.set()
-            looking.join(10)
-            raise ClientError("The desktop session ended")
+        tray.icon.run(keep_looking)
+        _log.error("The desktop session ended")
+        os._exit(1)  # An open chunk is recovered at the next start.

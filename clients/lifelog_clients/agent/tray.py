@@ -31,6 +31,11 @@ class Tray:
             yield pystray.MenuItem("Quit", lambda: leave())
 
         self.icon = pystray.Icon("lifelog", _picture(self._state, False), "lifelog", pystray.Menu(menu))
+        if not self.icon.HAS_MENU:
+            from Xlib import X
+
+            # pystray handles a click on X11 but does not ask for one, and not every tray passes it on.
+            self.icon._window.change_attributes(event_mask=X.ExposureMask | X.StructureNotifyMask | X.ButtonPressMask)
 
     def show(self, state: str, warnings: list[str]) -> None:
         self._state, self._warnings = state, warnings

@@ -1,5 +1,5 @@
 // Masking on the device, before anything is queued. masking.py does the same from the same rules.
-import rules from "./masking_rules.json" with { type: "json" };
+import rules from "./masking_rules.js";
 
 const MASK = "[secret]";
 const CARD = "[card]";

@@ -21,6 +21,8 @@ from lifelog_clients.agent.programs import output_of
 from lifelog_clients.folder import ClientError
 
 _ASK_LOGIND_S = 5
+# An old program gives its title only in X's own encoding, which the window manager's copy has turned into UTF-8.
+_TITLES = "_NET_WM_NAME", "_NET_WM_VISIBLE_NAME", "WM_NAME"
 
 
 class X11:
@@ -52,7 +54,7 @@ class X11:
             if not (window := self._active()):
                 return None
             bundle, app = window.get_wm_class() or ("", "")
-            title = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME") or b""
+            title = next(filter(None, (self._property(window, name) for name in _TITLES)), b"")
         except XError:  # It closed just now.
             return None
         return Window(app or "Unknown", bundle, bytes(title).decode(errors="replace"))

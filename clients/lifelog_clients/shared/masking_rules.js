@@ -1,5 +1,6 @@
-{
-  "about": "The rules of masking.py and masking.js. Each pattern means the same to RE2 and to JavaScript.",
+// The rules of masking.js and masking.py. Each pattern means the same to RE2 and to JavaScript.
+// The value must stay JSON, for Python. The file is not, since Chrome cannot restart a worker that imports JSON.
+export default {
   "secrets": [
     {
       "kind": "key",
