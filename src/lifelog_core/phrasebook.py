@@ -12,6 +12,7 @@ _VIETNAMESE = {
     "Saturday": "Thứ Bảy",
     "Sunday": "Chủ Nhật",
     "Week of {} to {}": "Tuần từ {} đến {}",
+    "As a model tells it: {}": "Theo lời kể của mô hình: {}",
     "Overview": "Tổng quan",
     "Marked moments": "Khoảnh khắc đã đánh dấu",
     "Conversations": "Trò chuyện",

@@ -43,7 +43,10 @@ class JournalText:
         rules = Rules(self._home.ledger.decisions(RULE_SET) if journal.spent else ())
         sections = {
             "Marked moments": [f"- {self._quote(line, week)} [{line.episode_id} #{line.n}]" for line in marked],
-            "Overview": [self._own(journal.prose), self._overview(groups)],
+            "Overview": [
+                self._overview(groups),
+                journal.prose and say("As a model tells it: {}", self._own(journal.prose)),
+            ],
             **{heading: list(self._listed(outlines, week, detail)) for heading, _, outlines in groups},
             **time_sections(journal, rules, say, self._own, lambda moment: self._clock(moment, week), detail),
             "People met": list(self._people(journal.outlines)),

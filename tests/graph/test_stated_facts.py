@@ -68,7 +68,10 @@ def test_later_fact_closes_the_earlier_whichever_came_first(home, model, lifelog
     assert "yacht" not in lifelog("facts", "Lan", "--as-of", "2026-02-01")
     assert "Strength: Me bakes sourdough well." in lifelog("profile", "skills")
     journal = lifelog("summary", "2026-03-04")
-    assert all(part in journal for part in ("A day of plans.", "Me weighed a relocation.", "keys. (due 2026-03-13)"))
+    assert all(
+        part in journal
+        for part in ("As a model tells it: A day of plans.", "Me weighed a relocation.", "keys. (due 2026-03-13)")
+    )
     assert lifelog.json("search", '"relocation"')["passages"][0]["started_at"].startswith("2026-03-04")
     assert f"{100 * len(model.requests):,} in all" in lifelog("status")
     assert lifelog.json("status")["pending_days"] == []
