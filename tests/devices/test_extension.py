@@ -1,17 +1,18 @@
 import json
 import os
 import shutil
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from needs import needs
 from playwright.sync_api import expect, sync_playwright
-from servers import eventually, running
+from servers import LIFELOG, eventually, running
 
 PROSE = "Colonies of bees cluster in winter, and keep their queen warm by shivering until the spring comes. "
 ARTICLE = f"""<title>Bees</title><article><h1>Bees</h1><p id=first>{PROSE * 4}</p><p>{PROSE * 3} password=hunter2</p>
-<textarea>Zebra words typed into a field</textarea><div contenteditable>Zebra words typed into a draft</div></article>"""
+<textarea>Zebra words typed into a field</textarea><div contenteditable>Zebra words in a new draft</div></article>"""
 SECRET = "<title>Zebra</title><p id=first>Zebra crossings are painted in white and black</p>"
 PAGES = {
     "https://bees.example/winter?page=2&token=Zebra": ARTICLE,
@@ -114,7 +115,7 @@ def test_reading_is_found_and_private_pages_are_not(browser, intranet, home, lin
         "https://bees.example/winter?page=2"
     ] * 2
     assert "\n\n" in kept["read"][0].text("text")
-    lifelog("sync")
+    subprocess.run([LIFELOG, "sync"], check=True)  # Not here, where Playwright holds the event loop.
     assert "keep their queen warm" in found("how do bees stay warm")
     assert lifelog.json("time", "today")["total_seconds"] > 0
 

@@ -3,13 +3,14 @@ import itertools
 import json
 import os
 import shutil
+import subprocess
 
 import av
 import pytest
 from needs import needs
 from playwright.sync_api import expect, sync_playwright
 from queued import chunks_of
-from servers import eventually, running
+from servers import LIFELOG, eventually, running
 from talking import GARDEN, needs_voice_model, say, talk, wav
 
 from lifelog_resources.audio import RATE, decode
@@ -39,7 +40,7 @@ def phone(tmp_path):
         context.close()
 
 
-def test_a_recording_survives_no_server_a_call_and_a_kill(phone, home, link, port, lifelog, found):
+def test_a_recording_survives_no_server_a_call_and_a_kill(phone, home, link, port, found):
     def shows(part, text):
         expect(phone.locator(part)).to_contain_text(text, timeout=40_000)
 
@@ -76,7 +77,7 @@ def test_a_recording_survives_no_server_a_call_and_a_kill(phone, home, link, por
     for one in chunks:
         assert sum(block.shape[1] for block in decode(home.raw.path(one.sha256))) > RATE / 2
     assert len(chunks[0].metadata["marks"]) == 1
-    lifelog("sync")
+    subprocess.run([LIFELOG, "sync"], check=True)  # Not here, where Playwright holds the event loop.
     assert "garden" in found("garden water").lower()
 
 
@@ -98,21 +99,23 @@ def test_the_requests_of_kim_rags_iphone_app(client, lifelog, link, found, tmp_p
         frame.sample_rate = RATE
         container.mux([*stream.encode(frame), *stream.encode(None)])
     identity = "8C1B0E0A-52B4-4E0F-9D55-3F0B7C6A1D22"
+    boundary = f"kimrag-{identity}"
     metadata = {
         **{"source": "iphone", "client_id": f"iphone:{identity}", "id": identity, "app_version": "1.0"},
-        **{"started_at": "2026-03-02T02:00:00.000Z", "ended_at": "2026-03-02T02:00:08.000Z", "device": "iPhone15,2"},
+        **{"started_at": "2026-03-02T02:00:00.000Z", "ended_at": "2026-03-02T02:00:08.000Z", "device": "iPhone"},
         **{"close_episode": True, "end_reason": "stop", "input": "iPhone Microphone", "call": False, "motion": "still"},
         **{"battery_start": 0.8, "battery_end": 0.79, "charging": False, "playback": [[7.9, 12]]},
         "location": {"lat": 16.05, "lon": 108.2, "accuracy": 35, "at": "2026-03-02T01:59:00.000Z"},
     }
     body = (
-        f'--B\r\nContent-Disposition: form-data; name="metadata"\r\n\r\n{json.dumps(metadata)}\r\n'
-        f'--B\r\nContent-Disposition: form-data; name="audio"; filename="{identity}.aac"\r\n'
+        f'--{boundary}\r\nContent-Disposition: form-data; name="metadata"\r\nContent-Type: application/json\r\n\r\n'
+        f"{json.dumps(metadata, sort_keys=True, separators=(',', ':'))}\r\n"
+        f'--{boundary}\r\nContent-Disposition: form-data; name="audio"; filename="{identity}.aac"\r\n'
         "Content-Type: audio/aac\r\n\r\n"
     ).encode()
-    body += sound.getvalue() + b"\r\n--B--\r\n"
+    body += sound.getvalue() + f"\r\n--{boundary}--\r\n".encode()
     token = {"Authorization": f"Bearer {link.partition('#token=')[2]}"}
-    headers = token | {"Content-Type": "multipart/form-data; boundary=B"}
+    headers = token | {"Content-Type": f"multipart/form-data; boundary={boundary}"}
     assert client.get("/health", headers={"Authorization": ""}).status_code == 200
     assert [client.post("/chunks", content=body, headers=headers).status_code for _ in range(2)] == [201, 200]
     assert client.get("/recorder/day", headers=token).json().keys() >= {"recorded_s", "lost_s", "chunks"}

@@ -11,7 +11,8 @@ from lifelog_clients.claude_code import _batches
 
 
 @pytest.fixture
-def hook(written):
+def hook(written, monkeypatch):
+    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
     hooks = json.loads((written / "claude-code/hooks/hooks.json").read_text())["hooks"]
 
     def run(name, given):

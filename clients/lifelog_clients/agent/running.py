@@ -26,6 +26,7 @@ from lifelog_clients.folder import ClientError, Folder, write_whole
 _ASLEEP_S = 30
 """No look for this long means that the computer slept."""
 _SEND_S, _REPORT_S, _WIFI_S, _CALENDAR_S = 5, 60, 60, 300
+_DOCK_S = 10
 _REPEAT_WIFI_S = 6 * 3600
 _WAKE = b"\0"
 _log = logging.getLogger("lifelog-agent")
@@ -174,7 +175,8 @@ class Watch:
                 agent.repeat(agent.send, _SEND_S)
                 agent.repeat(self.look_slowly, 1)
                 while not agent.stopping.is_set():
-                    if agent.publish(state := self.look(time.time())):
+                    state = self.look(time.time())
+                    if agent.publish(state) or (tray.undocked and agent.due("docking", _DOCK_S)):
                         with agent.attempt("tray"):
                             self.desktop.on_main_thread(functools.partial(tray.show, state, agent.warnings()))
                     agent.wait(1)

@@ -37,6 +37,11 @@ class Tray:
             # pystray handles a click on X11 but does not ask for one, and not every tray passes it on.
             self.icon._window.change_attributes(event_mask=X.ExposureMask | X.StructureNotifyMask | X.ButtonPressMask)
 
+    @property
+    def undocked(self) -> bool:
+        """On X11, at sign-in, the tray may come up after the agent. Showing the icon again docks it."""
+        return getattr(self.icon, "_systray_manager", True) is None
+
     def show(self, state: str, warnings: list[str]) -> None:
         self._state, self._warnings = state, warnings
         self.icon.icon = _picture(state, bool(warnings))
