@@ -1,7 +1,7 @@
 """Notes. Each is one decision, and its edits, deletion and links are later decisions about that one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Literal
@@ -112,6 +112,15 @@ class Note:
     def paragraphs(self) -> list[str]:
         labels = [*(f"#{tag}" for tag in self.content.tags), *(one.name for one in self.content.attachments)]
         return [*paragraphs_of(self.content.text), *([" ".join(labels)] if labels else [])]
+
+    def undone(self) -> Iterator[tuple[Event, Event]]:
+        """Each edit or deletion that was taken back, with its undo."""
+        changes = []
+        for event in self.events:
+            if event.type in (EDITED, DELETED):
+                changes.append(event)
+            elif event.type == UNDONE and changes:
+                yield changes.pop(), event
 
     def apply(self, change: Event) -> None:
         self.events.append(change)

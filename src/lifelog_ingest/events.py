@@ -57,12 +57,15 @@ def parse_event(raw: object, zone: ZoneInfo) -> Event:
 
 
 def prepared(event: Event, zone: ZoneInfo) -> Event:
-    return replace(event, uid=storable(event.uid), ts=checked(event.ts, zone), payload=cleaned(event.payload))
+    payload = cleaned(event.payload)
+    if event.source == OWNER_SOURCE and event.text("about"):  # A uid is never masked, nor may be what points to it.
+        payload["about"] = storable(event.text("about"))
+    return replace(event, uid=storable(event.uid), ts=checked(event.ts, zone), payload=payload)
 
 
-def keep_events(home: Home, events: Sequence[Event]) -> int:
+def keep_events(home: Home, events: Sequence[Event], blocked: Blocked | None = None) -> int:
     """Store prepared events, and count the new ones. Every way in ends here."""
-    return home.ledger.add_events(Blocked(home).without(events))
+    return home.ledger.add_events((blocked or Blocked(home)).without(events))
 
 
 def accept_events(home: Home, batch: object) -> Receipt:

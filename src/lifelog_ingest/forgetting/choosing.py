@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 
+from lifelog_core import notes
 from lifelog_core.days import DAY, day_of, each_day, now, parse_day, parse_time, start_of
 from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.facts import node_id, parts_of
@@ -14,6 +15,7 @@ from lifelog_core.outlines import by_episode
 from lifelog_core.person_names import name_key
 from lifelog_core.records import OWNER, OWNER_SOURCE, Episode, Event, Turn
 from lifelog_core.routing import Lane, route
+from lifelog_ingest import written_corrections
 from lifelog_ingest.forgetting.erasure import SPOKEN, Erasure
 from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS
 from lifelog_resources.home import Home
@@ -26,6 +28,7 @@ from lifelog_resources.voices import decisions as voice_decisions
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _BESIDE_A_TURN = timedelta(seconds=0.3)
+_OWNERS_WORDS = (notes.WRITTEN, notes.EDITED, written_corrections.TEXT, written_corrections.SENDER)
 
 
 def _thread(event: Event) -> tuple[str, str]:
@@ -43,6 +46,12 @@ def add_episode(erasure: Erasure, episode: Episode) -> None:
     # A message with no text, or one that was recalled, has no turn.
     threads = {_thread(event) for event in own if event.type == "message" and episode.kind == "chat"}
     erasure.add_events([*own, *(one for one in around if one.type == "message" and _thread(one) in threads)])
+    # A calendar event that was moved has versions on other days. Its anchor's tombstone keeps later ones out.
+    keys = {(event.source, event.text("key")) for event in own if event.type == "event"}
+    for source in {source for source, _ in keys}:
+        versions = home.ledger.events_of_type(source, ["event"])
+        erasure.add_events(one for one in versions if (source, one.text("key")) in keys)
+    erasure.add_events(home.ledger.events_by_uid([uid for event in own if (uid := event.text("revises"))]))
 
 
 def of_episode(home: Home, episode_id: str) -> Erasure:
@@ -70,13 +79,18 @@ def of_span(home: Home, since: str | None, until: str | None, last: str | None =
     if start >= end:
         raise LifelogError("The span ends before it begins")
     erasure = Erasure(home, spans={Span(start, end, sound_only=False)})
-    erasure.add_events(
-        event
-        for event in events_between(home.ledger, start, end)
-        if event.source != OWNER_SOURCE or (Lane.TEXT in route(event).lanes and not event.type.endswith("_corrected"))
-    )
+    erasure.add_events(filter(_goes_with_its_time, events_between(home.ledger, start, end)))
+    for note in home.shared(Notebook).all().values():
+        erasure.add_events([undo for change, undo in note.undone() if change.uid in erasure.events])
     erasure.notes.append("Whatever arrives later from that time is not kept either.")
     return erasure.complete()
+
+
+def _goes_with_its_time(event: Event) -> bool:
+    """Not a decision that only changes what is older: without its deletion, a note would come back."""
+    if event.source != OWNER_SOURCE or event.type in (notes.WRITTEN, notes.EDITED):
+        return True
+    return Lane.TEXT in route(event).lanes and event.type not in notes.TYPES and not event.type.endswith("_corrected")
 
 
 def _recent(length: str) -> tuple[datetime, datetime]:
@@ -171,10 +185,11 @@ def _add_records(erasure: Erasure, person: Person, named: re.Pattern[str] | None
         own = event.type in ("message", "contact") and any(
             people.of(node_id("person", one, event.source)).id == person.id for one in fields if one
         )
-        if own or (
-            named and event.source != OWNER_SOURCE and named.search(json.dumps(event.payload, ensure_ascii=False))
-        ):
+        worded = event.source != OWNER_SOURCE or event.type in _OWNERS_WORDS
+        if own or (named and worded and any(map(named.search, _strings(event.payload)))):
             erasure.add_events([event])
+            if event.type == notes.EDITED:  # An undo could otherwise go back to a state that is gone.
+                erasure.add_events(home.ledger.events_by_uid([event.text("about")]))
     keys = set(map(name_key, erasure.names))
     erasure.add_events(
         one for one in home.ledger.decisions(LINKED, SPLIT) if name_key(one.text("name") or one.text("handle")) in keys
@@ -185,6 +200,13 @@ def _add_records(erasure: Erasure, person: Person, named: re.Pattern[str] | None
         erasure.notes.append("Their voice stays enrolled, since it is on the never-keep list.")
     else:
         erasure.add_events(one for one in home.ledger.decisions(*voice_decisions.TYPES) if one.text("voice") in ids)
+
+
+def _strings(value: object) -> list[str]:
+    """Not the JSON, in which a name that begins a line follows the `n` of its newline."""
+    if isinstance(value, dict | list):
+        return [text for inner in (value.values() if isinstance(value, dict) else value) for text in _strings(inner)]
+    return [value] if isinstance(value, str) else []
 
 
 def _holding_any(home: Home, names: Iterable[str]) -> Iterable[Event]:

@@ -22,6 +22,12 @@ BACKUPS = "Earlier backups and exports still hold it."
 _MARGIN = timedelta(seconds=20)  # The detector can miss a quiet first or last word.
 _HASH = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])")
 _LISTED = 20
+_SAID = ("text", "cmd", "title", "description", "message")
+
+
+def hashes_in(event: Event) -> set[str]:
+    """Whatever in it may name a raw file."""
+    return set(_HASH.findall(json.dumps(event.payload)))
 
 
 class Going(BaseModel):
@@ -150,17 +156,20 @@ class Erasure:
 
     def files(self) -> set[str]:
         """The raw files that only these stand on: recordings, images, attachments and enrolments."""
-        named = {found for event in self.events.values() for found in _HASH.findall(json.dumps(event.payload))}
+        named = {found for event in self.events.values() for found in hashes_in(event)}
         own = {
             sha256
             for sha256 in named
             if self.home.raw.path(sha256).exists()
-            and all(one.uid in self.events for one in erasing.events_holding(self.home.ledger, sha256))
+            and all(
+                one.uid in self.events or (one.source, one.type) == (OWNER_SOURCE, erasing.FORGOTTEN)
+                for one in erasing.events_holding(self.home.ledger, sha256)
+            )
         }
         return own | {chunk.sha256 for chunk in (*self.chunks.values(), *self.shortened.values())}
 
     def texts(self) -> set[str]:
-        said = (event.text(key) for event in self.events.values() for key in ("text", "cmd", "title"))
+        said = (event.text(key) for event in self.events.values() for key in _SAID)
         return {line.strip() for text in said for line in text.splitlines()}
 
     def preview(self) -> Preview:

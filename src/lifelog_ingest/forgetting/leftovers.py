@@ -15,6 +15,8 @@ from lifelog_resources.set_aside import cause_file, failed_folder
 
 _TELLING = 8  # A shorter text, such as "ok", would match lines that are not forgotten.
 _WORD = re.compile(r"\w+")
+_RECEIPT = re.compile(r"(.+)\.receipt(?: \(\d+\))?\.txt")
+_NAMED_FOR_FILE = {"image": "name", "document": "title", "cue": "title"}
 
 
 def is_text(path: Path) -> bool:
@@ -23,7 +25,7 @@ def is_text(path: Path) -> bool:
 
 
 def scrub_failed(home: Home, erasure: Erasure) -> None:
-    """Drop the lines that hold it from files in `failed/`, and receipts that are named for the person."""
+    """Drop the lines that hold it from files in `failed/`, and receipts that are named for it."""
     texts = {text for text in erasure.texts() if len(text) >= _TELLING} | {f'"{uid}"' for uid in erasure.events}
     spellings = texts | {json.dumps(text, ensure_ascii=escaped)[1:-1] for text in texts for escaped in (True, False)}
     # By a word from the middle of each, so that a line is compared with few of them.
@@ -42,9 +44,14 @@ def scrub_failed(home: Home, erasure: Erasure) -> None:
                 draft.open("w", encoding="utf-8", errors="surrogateescape", newline="") as new,
             ):
                 new.writelines(line for line in old if not forgotten(line))
-    for receipt in processed_folder(home).glob(f"*{RECEIPT}"):
+    titles = {one.text(_NAMED_FOR_FILE[one.type]) for one in erasure.events.values() if one.type in _NAMED_FOR_FILE}
+    for receipt in processed_folder(home).iterdir() if processed_folder(home).is_dir() else ():
+        if not (file := _RECEIPT.fullmatch(receipt.name)):
+            continue
         if any(matches(name, receipt.name.replace("_", " ")) for name in erasure.names):
             _remove_processed(receipt)
+        elif not titles.isdisjoint((file[1], Path(file[1]).stem)) and not receipt.with_name(file[1]).exists():
+            receipt.unlink(missing_ok=True)  # One with its file beside it is a recording's.
 
 
 def unsearchable(home: Home) -> list[str]:

@@ -17,11 +17,13 @@ from lifelog_core.ids import point_of
 from lifelog_core.records import OWNER_SOURCE, Chunk, Event
 from lifelog_ingest.chunks import keep_chunk
 from lifelog_ingest.events import parse_event
+from lifelog_ingest.forgetting.erasure import hashes_in
 from lifelog_ingest.forgetting.sweep import finish_forgetting
 from lifelog_ingest.importers import Item, Options, Problem, open_text
 from lifelog_ingest.importing import Report, take
 from lifelog_ingest.keeping.backup import own_folder, read_manifest
 from lifelog_ingest.payloads import cleaned, parse_json
+from lifelog_resources.devices import PAIRED, REVOKED
 from lifelog_resources.files import replacing, write_text
 from lifelog_resources.home import FORMAT, Home
 from lifelog_resources.ledger import schema
@@ -32,6 +34,8 @@ from lifelog_resources.raw import STAND_IN, sha256_of
 
 MANIFEST = "lifelog-export.json"
 _GRAVES = (schema.tombstones, schema.forgotten_spans)
+# A pairing must not travel: the export would let in a device whose token was revoked since.
+_OF_THIS_HOME = (FORGOTTEN, FINISHED, PAIRED, REVOKED)
 _SUFFIXES = {"mov": "m4a", "matroska": "webm", "mpegts": "ts", "asf": "wma"}
 
 
@@ -70,7 +74,7 @@ def _events(db: sa.Connection) -> Iterator[dict[str, Any]]:
     for row in db.execute(
         schema.events.select().order_by(schema.events.c.position), execution_options={"yield_per": 2000}
     ):
-        if row.source != OWNER_SOURCE or row.type not in (FORGOTTEN, FINISHED):
+        if row.source != OWNER_SOURCE or row.type not in _OF_THIS_HOME:
             named = {"uid": row.uid, "source": row.source, "type": row.type}
             yield {**named, "ts": _time(row.ts, row.utc_offset), "payload": json.loads(row.payload)}
 
@@ -116,10 +120,12 @@ def import_export(home: Home, folder: Path, options: Options) -> Report:
     report = Report("lifelog export")
     if "at" not in read_manifest(folder, MANIFEST):
         raise LifelogError(f"The export to {folder} never finished")
-    if not options.dry_run:
-        for path in (folder / "files").glob("*"):
-            home.raw.add(path)
-    take(home, _read_events(folder, options, report), options, report)
+    files = [] if options.dry_run else (folder / "files").glob("[!.]*")
+    added: dict[str, list[str]] = {home.raw.add(path): [] for path in files if not home.raw.path(path.name).exists()}
+    take(home, _noting_uses(_read_events(folder, options, report), added), options, report)
+    for sha256, uids in added.items():
+        if uids and not home.ledger.events_by_uid(uids):  # It was forgotten here, or is older than --since.
+            home.raw.remove(sha256)
     for where, record in _records(folder / "recordings.jsonl", report):
         try:
             _take_recording(home, folder, record, options, report)
@@ -132,12 +138,22 @@ def import_export(home: Home, folder: Path, options: Options) -> Report:
     return report
 
 
+def _noting_uses(items: Iterable[Item], uses: dict[str, list[str]]) -> Iterator[Item]:
+    """For each of these files, note the uids of the events that name it."""
+    for item in items:
+        if uses and isinstance(item, Event):
+            for sha256 in hashes_in(item) & uses.keys():
+                uses[sha256].append(item.uid)
+        yield item
+
+
 def _read_events(folder: Path, options: Options, report: Report) -> Iterator[Item]:
     for where, raw in _records(folder / "events.jsonl", report):
         try:
             if isinstance(raw, dict) and raw.get("source") == OWNER_SOURCE:
                 decision: Event = parse_event({**raw, "source": "owner", "uid": "decision"}, options.zone)
-                yield replace(decision, source=OWNER_SOURCE, uid=str(raw.get("uid")))
+                if decision.type not in _OF_THIS_HOME:
+                    yield replace(decision, source=OWNER_SOURCE, uid=str(raw.get("uid")))
             else:
                 yield parse_event(raw, options.zone)
         except LifelogError as error:

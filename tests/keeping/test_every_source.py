@@ -1,0 +1,157 @@
+"""Forgetting, backups and exports meet what the importers, notes and devices store."""
+
+import shutil
+
+from exports import event, record, take
+from needs import needs
+from PIL import Image, ImageDraw, ImageFont
+from samples import message, post
+from traces import holders
+
+from lifelog_core.days import now
+from lifelog_core.notes import Content
+from lifelog_ingest import importing, inbox, notes, watching
+from lifelog_ingest.chats import block_thread, unblock_thread
+from lifelog_ingest.corrections import correct_words
+from lifelog_ingest.devices import pair, revoke
+from lifelog_ingest.forgetting.acts import chosen, forget
+from lifelog_ingest.importers import Options
+from lifelog_ingest.keeping.backup import back_up, restore
+from lifelog_ingest.keeping.export import export, import_export
+from lifelog_recall.episodes import list_episodes
+from lifelog_recall.notes.listing import shown_note
+from lifelog_resources.devices import Devices
+from lifelog_resources.home import Home
+from lifelog_resources.notebook import Notebook
+
+SECRET = "zanzibar"
+
+
+def attach(home, note, content):
+    with home.raw.staging() as staged:
+        staged.write_text(content)
+        notes.attach(home, note, staged, f"{content}.txt")
+
+
+def note_with_file(home, text=SECRET):
+    note = notes.write_note(home, Content(text=text))
+    attach(home, note, text)
+    return note
+
+
+def visit(day):
+    told = f"UID:a\nSUMMARY:{SECRET} clinic\nDTSTART:202603{day}T020000Z"
+    return f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{told}\nEND:VEVENT\nEND:VCALENDAR\n"
+
+
+def test_no_kind_of_episode_leaves_a_trace_or_comes_back(home, tmp_path, materialize, monkeypatch):
+    needs(shutil.which("tesseract"), "Tesseract is not installed")
+    monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    monkeypatch.setenv("LIFELOG_CLAUDE_PROJECTS", "/code/shop")
+    home = Home()
+    (session := tmp_path / "claude/projects/-code-shop/s1.jsonl").parent.mkdir(parents=True)
+    title = f'{{"type": "ai-title", "aiTitle": "{SECRET} plan"}}\n'
+    session.write_text(record("1", "2026-03-02T09:00", f"fix {SECRET}", cwd="/code/shop") + title)
+    image = Image.new("RGB", (700, 160), "white")
+    ImageDraw.Draw(image).text((30, 40), f"{SECRET} receipt", "black", ImageFont.load_default(56))
+
+    def bring():
+        image.save(home.inbox / f"2026-03-02 10.00.00 {SECRET}.png")
+        (home.inbox / f"{SECRET}.md").write_text(f"---\ndate: 2026-03-02\n---\nOff to {SECRET}")
+        (home.inbox / f"2026-03-02 11.00.00 {SECRET}.srt").write_text(f"00:01.000 --> 00:02.000\n{SECRET}\n")
+        inbox.drain(home)
+        (home.derived / "bookmarks.json").unlink(missing_ok=True)
+        watching.catch_up(home)
+
+    bring()
+    bring()
+    for day in ("01", "02"):
+        take(home, tmp_path / "a.ics", visit(day))
+        post(home, event("event", f"2026-03-{day}T15:00", "calendar", key="E1", title=f"{SECRET} call"))
+    post(home, event("shell", "2026-03-02T09:05", cmd=f"make {SECRET}", cwd="/code", status=0, seconds=90))
+    post(home, message("m", "2026-03-02T09:00", "misheard"))
+    note_with_file(home)
+    materialize(home)
+    correct_words(home, list_episodes(home, kinds=["chat"]).episodes[0].episode_id, 1, SECRET)
+    assert any(name.startswith("memo") for name in holders(home.root, SECRET))
+    listed = list_episodes(home, since="2026-03-02").episodes
+    assert {one.kind for one in listed} == {"image", "note", "transcript", "calendar", "coding", "activity", "chat"}
+    first, *others = (chosen(home, episode=one.episode_id) for one in listed)
+    for other in others:
+        first.add_events(other.events.values())
+    forget(first)
+    assert (holders(home.root, SECRET), list(home.root.rglob(f"*{SECRET}*")), home.raw.files()) == ([], [], [])
+    bring()
+    take(home, tmp_path / "a.ics", visit("09"))
+    assert (holders(home.root, SECRET), home.raw.files()) == ([], [])
+
+
+def test_attachment_forgotten_twice_is_gone_twice(home):
+    kept = notes.write_note(home, Content(text="kept"))
+    for _ in range(2):
+        notes.link_notes(home, kept, "relates_to", note := note_with_file(home))
+        forget(chosen(home, episode=note))
+        assert home.raw.files() == []
+    assert shown_note(home, kept).links == []
+
+
+def test_span_takes_an_edit_with_its_undo_and_revives_no_deleted_note(home):
+    edited, deleted = (notes.write_note(home, Content(text=text)) for text in ("first", "wrong"))
+    notes.edit_note(home, edited, notes.Edit(version=1, text="second"))
+    since = now().isoformat()
+    notes.edit_note(home, edited, notes.Edit(version=2, text=SECRET))
+    notes.delete_note(home, deleted)
+    until = now().isoformat()
+    notes.undo_change(home, edited)
+    forget(chosen(home, since=since, until=until))
+    book = home.shared(Notebook)
+    assert (book.get(edited).content.text, book.get(deleted).deleted) == ("second", True)
+    assert holders(home.root, SECRET) == []
+
+
+def test_mentions_reach_deleted_notes_and_old_versions(home):
+    notes.delete_note(home, notes.write_note(home, Content(text="To call:\nQuokka")))
+    reworded = notes.write_note(home, Content(text="Lunch"))
+    for version, text in enumerate(["Lunch with Quokka", "Lunch alone"], 1):
+        notes.edit_note(home, reworded, notes.Edit(version=version, text=text))
+    forget(chosen(home, person="Quokka", mentions=True))
+    assert holders(home.root, "quokka") == []
+
+
+def test_older_export_brings_back_no_forgotten_file_and_no_token(home, tmp_path):
+    gone, kept, token = note_with_file(home), note_with_file(home, "kept"), pair(home, "Phone")
+    export(home, folder := tmp_path / "export")
+    forget(chosen(home, episode=gone))
+    revoke(home, "Phone")
+    other = Home(tmp_path / "other")
+    for one in (home, other):
+        import_export(one, folder, Options(home.zone))
+        (file,) = one.shared(Notebook).get(kept).content.attachments
+        assert (one.raw.path(file.sha256).read_text(), Devices(one).admit(token.encode())) == ("kept", None)
+    assert holders(home.root, SECRET) == []
+
+
+def test_export_keeps_unblocked_messages_and_what_a_decision_points_to(home, tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "_BATCH", 2)
+    post(home, message("a", "2026-03-02T09:00", "one", "Lan", "Team"))
+    block_thread(home, "Team")
+    unblock_thread(home, "Team")
+    post(home, message(uid := "zalo 4111111111111111", "2026-03-02T09:01", "two", "Lan", "Team"))
+    home.decide("text_corrected", about=uid, text="three")
+    import_export(other := Home(tmp_path / "other"), export(home, tmp_path / "export"), Options(home.zone))
+    assert other.ledger.counts() == home.ledger.counts()
+    assert other.ledger.decisions("text_corrected")[0].text("about") == uid
+
+
+def test_backup_follows_forgetting_and_revoking(home, tmp_path):
+    gone, kept = note_with_file(home), note_with_file(home, "kept")
+    lost, token = pair(home, "Lost"), pair(home, "Phone")
+    back_up(home, folder := tmp_path / "backup")
+    forget(chosen(home, episode=gone))
+    revoke(home, "Lost")
+    back_up(home, folder)
+    restore(other := Home(tmp_path / "other"), folder)
+    assert holders(folder, SECRET) == []
+    assert ([path.read_text() for path in other.raw.files()], list(Notebook(other).all())) == (["kept"], [kept])
+    assert [bool(Devices(other).admit(one.encode())) for one in (lost, token)] == [False, True]
