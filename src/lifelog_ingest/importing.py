@@ -21,6 +21,7 @@ from lifelog_resources.chats import Blocked
 from lifelog_resources.home import Home
 from lifelog_resources.raw import sha256_of
 
+UNFORESEEN = "lifelog's reader of this format broke on it"
 _BATCH = 2000
 _PROBLEMS_NAMED = 100
 
@@ -35,6 +36,8 @@ class Report:
     bad: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     """What was left out on purpose, by kind."""
+    missed: Counter[str] = field(default_factory=Counter)
+    """That part of it which the owner may still want."""
     problems: list[str] = field(default_factory=list)
     """The first of the bad parts, each with its cause."""
     chunk_ids: list[str] = field(default_factory=list)
@@ -85,6 +88,8 @@ def _items(path: Path, options: Options, report: Report) -> Iterator[Item]:
         report.failure = mask(storable(str(error)))
     except OSError as error:
         report.failure = error.strerror or type(error).__name__
+    except Exception as error:  # Else one file would stop the inbox for good. The message could quote the file.
+        report.failure = f"{UNFORESEEN} ({type(error).__name__})"
 
 
 def take(
@@ -92,16 +97,17 @@ def take(
 ) -> None:
     batch: list[Event] = []
     extras: list[Event] = []
+    blocked = Blocked(home)  # As it is now: an export brings blocks that it lifts again further on.
 
     def flush() -> None:
-        kept = Blocked(home).without(batch)
+        kept = blocked.without(batch)
         report.blocked += len(batch) - len(kept)
         if options.dry_run:
             uids = list({event.uid for event in kept})
             report.new += len(uids) - len(home.ledger.events_by_uid(uids))
         else:
-            keep_events(home, extras)
-            report.new += keep_events(home, kept)
+            keep_events(home, extras, blocked)
+            report.new += keep_events(home, kept, blocked)
         extras.clear()
         batch.clear()
         if progress:
@@ -113,6 +119,7 @@ def take(
             continue
         if isinstance(item, Skipped):
             report.skipped[item.what] += 1
+            report.missed.update([item.what] * item.wanted)
             continue
         if isinstance(item, Extra):
             with contextlib.suppress(LifelogError):  # The item that it goes with is reported.

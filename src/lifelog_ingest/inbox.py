@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from lifelog_ingest.importers import Options
+from lifelog_ingest.importers import Options, archives, images, recordings
 from lifelog_ingest.importers.recordings import sidecar_of
 from lifelog_ingest.importing import Report, files_in, import_file
 from lifelog_resources.files import write_text
@@ -56,13 +56,38 @@ def drain(home: Home) -> dict[Path, Report]:
         return {path: _take(home, path) for path in finished(home)}
 
 
+def _is_garbled(path: Path, report: Report) -> bool:
+    """Whether it is text with bytes that were read as the replacement character."""
+    if report.format in (archives.FORMAT, images.FORMAT, recordings.FORMAT):
+        return False
+    with path.open(encoding="utf-8") as file:
+        try:
+            while file.read(2**20):
+                pass
+        except UnicodeDecodeError:
+            return True
+    return False
+
+
+def _left_behind(path: Path, report: Report) -> str:
+    """Why the file is still the only copy of something, if it is."""
+    if report.failure or report.bad:
+        return report.failure or f"{report.bad:,} parts could not be read, and the other {report.read:,} went in"
+    if report.missed:
+        left = ", ".join(f"{what}: {count:,}" for what, count in report.missed.items())
+        unpack = "unpack it and import what you want, then " * (report.format == archives.FORMAT)
+        return f"{report.read:,} parts went in, and some were left ({left}): {unpack}move it away or delete it"
+    if _is_garbled(path, report):
+        return f"{report.read:,} parts went in, but some letters are not UTF-8 and were read as \ufffd"
+    return ""
+
+
 def _take(home: Home, path: Path) -> Report:
     sidecar = sidecar_of(path)
-    report = import_file(home, path, Options(home.zone))
+    report = import_file(home, path, Options(home.zone, from_inbox=True))
     if not path.exists():
         return report
-    if report.failure or report.bad:
-        cause = report.failure or f"{report.bad:,} parts could not be read, and the other {report.read:,} went in"
+    if cause := _left_behind(path, report):
         kept = set_aside_file(home, path, "\n".join([cause, *report.problems]))
     elif report.chunk_ids and all(
         chunk and CUT not in chunk.metadata for chunk in map(home.ledger.chunk, report.chunk_ids)

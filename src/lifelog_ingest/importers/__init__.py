@@ -33,6 +33,8 @@ class Options:
     """The owner's names and addresses in the file."""
     root: Path | None = None
     """The temporary folder that an archive is unpacked into."""
+    from_inbox: bool = False
+    """Files pass through there, so a name that comes again says nothing of what it holds."""
 
     def own(self, sender: str) -> dict[str, bool]:
         """What a payload gains if the owner sent it."""
@@ -80,6 +82,8 @@ class Skipped:
     """A part that is left out on purpose."""
 
     what: str
+    wanted: bool = False
+    """Whether the owner may miss it, as they would a photo. The inbox then keeps the file."""
 
 
 Item = Event | Recording | Picture | Extra | Skipped | Problem

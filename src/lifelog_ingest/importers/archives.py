@@ -20,7 +20,7 @@ MAX_RATIO = 100
 MAX_LISTING = 8 * 2**20
 _ANY_RATIO = 16 * 2**20
 _TEXT = frozenset({".txt", ".json", ".jsonl", ".ics", ".md", ".markdown", ".vtt", ".srt", ".zdb"})
-_LEFT_OUT = Skipped("media and other files in the archive")
+_LEFT_OUT = Skipped("media and other files in the archive", wanted=True)
 _LISTING_SIZE = re.compile(rb"PK\x05\x06.{8}(.{4})|PK\x06\x06.{36}(.{8})", re.DOTALL)
 
 
@@ -38,16 +38,21 @@ def _check_listing(path: Path) -> None:
         raise TooLargeError("the archive lists too many files: unpack it, and import the folder")
 
 
+def _is_litter(member: zipfile.ZipInfo) -> bool:
+    parts = PurePosixPath(member.filename).parts
+    return member.is_dir() or "__MACOSX" in parts or ".DS_Store" in parts
+
+
 def _wanted(member: zipfile.ZipInfo) -> bool:
     name = PurePosixPath(member.filename)
-    return name.suffix.lower() in _TEXT and not any(part.startswith((".", "__MACOSX")) for part in name.parts)
+    return name.suffix.lower() in _TEXT and not any(part.startswith(".") for part in name.parts)
 
 
 def read(path: Path, options: Options) -> Iterator[Item]:
     _check_listing(path)
     try:
         with zipfile.ZipFile(path) as archive:
-            members = [one for one in archive.infolist() if not one.is_dir()]
+            members = [one for one in archive.infolist() if not _is_litter(one)]
             # A member is never read past the size that it declares.
             size = sum(one.file_size for one in members if _wanted(one))
             if size > min(MAX_UNPACKED, max(MAX_RATIO * path.stat().st_size, _ANY_RATIO)):

@@ -22,6 +22,7 @@ _MOST_IN_A_DAY = 4
 _TEXTS = {"title": "SUMMARY", "location": "LOCATION", "description": "DESCRIPTION"}
 _TRAILING = re.compile(r"(?<![ \t\n])[ \t]+(?=\n(?![ \t])|\Z)")  # Before a fold, a space is part of the text.
 _RECURRING = {"RRULE", "RDATE", "RECURRENCE-ID"}
+_NOT_EVENTS = Skipped("tasks and journal entries", wanted=True)
 
 
 def recognises(path: Path, head: str) -> bool:
@@ -51,7 +52,9 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             continue
         if (count := count + len(items) // 2) > MAX_OCCURRENCES:
             raise TooLargeError(f"it has more than {MAX_OCCURRENCES:,} occurrences: give --since")
-        yield from items or [Skipped("outside the years taken")]
+        yield from items or [Skipped("outside the years taken", wanted=True)]
+    for calendar in calendars:
+        yield from (_NOT_EVENTS for name in ("VTODO", "VJOURNAL") for _ in calendar.walk(name))
 
 
 def _series(calendar: Any) -> list[list[Any]]:

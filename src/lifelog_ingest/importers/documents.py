@@ -50,7 +50,7 @@ def _written_at(path: Path, fields: dict[str, Any], options: Options) -> datetim
             parser.parse(written, default=noon, dayfirst=one == "dmy", yearfirst=one == "ymd")
             for one in ([order] if order else ["dmy", "mdy"])
         }
-    except (ValueError, OverflowError):  # Such as a template's {{date}}.
+    except (ValueError, ArithmeticError):  # Such as a template's {{date}}.
         return options.at or file_time(path, 0, options.zone)[0]
     if len(read) > 1:
         raise LifelogError(f"the date order is ambiguous in {written}: give --date-order dmy or --date-order mdy")
@@ -60,13 +60,14 @@ def _written_at(path: Path, fields: dict[str, Any], options: Options) -> datetim
 def read(path: Path, options: Options) -> Iterator[Item]:
     fields, body = _front_matter(whole_text(path, MAX_CHARACTERS).strip())
     if not body:
-        yield Skipped("empty files")
+        yield Skipped("empty files", wanted=bool(fields))
         return
     heading = _HEADING.match(body)
     title = text_in(fields, "title") or (heading[1] if heading else path.stem)
     listed = tags if isinstance(tags := fields.get("tags"), list) else text_in(fields, "tags").split(",")
     tagged = " ".join(f"#{tag}" for one in listed[:50] if (tag := text_in(one).strip(" #")))
-    ts, file = _written_at(path, fields, options), f"{SOURCE}:{digest(options.place_of(path))}"
+    place = ["inbox", path.name, body.split()] if options.from_inbox else [options.place_of(path)]
+    ts, file = _written_at(path, fields, options), f"{SOURCE}:{digest(*place)}"
     yield Extra(Event(file, SOURCE, "anchor", ts))
     payload = {"revises": file, "title": title.strip()[:200], "text": f"{body}\n\n{tagged}".strip()}
     yield Event(f"{SOURCE}:{digest(path.name, payload['text'].split())}", SOURCE, "document", ts, payload)

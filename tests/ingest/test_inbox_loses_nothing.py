@@ -1,0 +1,68 @@
+import zipfile
+
+import pytest
+from exports import said
+
+from lifelog_ingest import inbox
+from lifelog_ingest.again import retry
+from lifelog_ingest.forgetting.acts import chosen
+from lifelog_ingest.importers import documents
+from lifelog_resources.set_aside import set_aside
+
+CHAT = "13/03/26, 09:00 - Lan: café\n"
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
+
+
+def zipped(path, *others):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("_chat.txt", CHAT)
+        for name in others:
+            archive.writestr(name, b"OggS\0")
+    return path.read_bytes()
+
+
+def test_zip_with_media_is_kept_whole_and_a_retry_keeps_it_too(home):
+    original = zipped(home.inbox / "Lan.zip", "PTT-1.opus", "IMG-1.jpg")
+    zipped(home.inbox / "only text.zip", "__MACOSX/._chat.txt", ".DS_Store")
+    inbox.drain(home)
+    assert retry(home) == 1
+    ((kept, failure),) = set_aside(home).items()
+    assert (kept.name, kept.read_bytes(), len(said(home))) == ("Lan.zip", original, 1)
+    assert "media and other files in the archive: 2" in failure.cause
+    assert "Lan.zip" in chosen(home, last="1m").preview().text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("chat.txt", CHAT.encode("latin-1"), "not UTF-8"),
+        ("a.md", b"---\nauthor: Lan\n---\n", "empty files: 1"),
+        ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20990101T000000Z\nEND:VEVENT\nEND:VCALENDAR\n", "years"),
+        ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:Call\nEND:VTODO\nEND:VCALENDAR\n", "tasks"),
+    ],
+)
+def test_file_that_went_in_only_in_part_is_kept(home, name, content, cause):
+    (home.inbox / name).write_bytes(content)
+    inbox.drain(home)
+    ((kept, failure),) = set_aside(home).items()
+    assert kept.read_bytes() == content
+    assert cause in failure.cause
+
+
+def test_file_that_breaks_its_reader_fails_alone(home, monkeypatch):
+    monkeypatch.setattr(documents, "read", lambda *_: [][0])
+    (home.inbox / "a.md").write_text("Basil")
+    (home.inbox / "b.txt").write_text(CHAT, encoding="utf-8")
+    inbox.drain(home)
+    assert ([path.name for path in set_aside(home)], len(said(home))) == (["a.md"], 1)
+
+
+def test_another_note_of_the_same_name_replaces_nothing(home):
+    for text in ("Basil", "Mint", "Mint"):
+        (home.inbox / "Untitled.md").write_text(text)
+        inbox.drain(home)
+    assert sorted(text for *_, text in said(home)) == ["Basil", "Mint"]
