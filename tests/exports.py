@@ -13,7 +13,7 @@ def event(kind, ts, source="mac", uid=None, **payload):
     return {"uid": uid, "source": source, "type": kind, "ts": ts, "payload": payload}
 
 
-def record(uuid, ts, content, kind="user", session="s1", cwd="/work/shop", **more):
+def record(uuid, ts, content, kind="user", session="s1", cwd="/code/shop", **more):
     """A line of a Claude Code session."""
     message = {"role": kind, "content": content}
     told = {"type": kind, "uuid": uuid, "sessionId": session, "timestamp": ts, "cwd": cwd, "message": message}

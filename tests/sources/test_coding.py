@@ -48,7 +48,7 @@ def test_a_session_keeps_what_was_typed_answered_and_done(home, tmp_path):
 @pytest.fixture
 def sessions(home, tmp_path, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
-    monkeypatch.setenv("LIFELOG_CLAUDE_PROJECTS", "/work/my-shop")
+    monkeypatch.setenv("LIFELOG_CLAUDE_PROJECTS", "/code/my-shop")
 
     def append(cwd, name, text):
         (folder := tmp_path / "claude" / "projects" / re.sub(r"\W", "-", cwd)).mkdir(parents=True, exist_ok=True)
@@ -60,11 +60,11 @@ def sessions(home, tmp_path, monkeypatch):
 
 
 def test_listed_sessions_are_read_as_they_grow(sessions):
-    home, cwd = Home(), "/work/my-shop"
+    home, cwd = Home(), "/code/my-shop"
     first, second = record("1", AT, "one", cwd=cwd), record("2", AT, "two", cwd=cwd)
     path = sessions(cwd, "s1", first + second[:30])
-    sessions("/work/my-shop-secret", "s8", record("8", AT, "unlisted", cwd=cwd))
-    sessions("/work/my/shop", "s9", record("9", AT, "same folder name", cwd="/work/my/shop"))
+    sessions("/code/my-shop-secret", "s8", record("8", AT, "unlisted", cwd=cwd))
+    sessions("/code/my/shop", "s9", record("9", AT, "same folder name", cwd="/code/my/shop"))
     assert [one.new for one in catch_up(home)] == [1]
     assert not news(home)
     sessions(cwd, "s1", second[30:])
@@ -85,7 +85,7 @@ def test_the_sensor_asks_for_a_run_only_when_there_is_news(sessions):
     from lifelog_assets.watching.definitions import coding_sensor
 
     work_on(home := Home())
-    sessions("/work/my-shop", "s1", record("1", AT, "one", cwd="/work/my-shop"))
+    sessions("/code/my-shop", "s1", record("1", AT, "one", cwd="/code/my-shop"))
     with dg.DagsterInstance.ephemeral() as instance:
         from lifelog_assets.definitions import defs
 

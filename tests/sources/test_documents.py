@@ -155,7 +155,7 @@ def test_what_was_read_is_searched_but_stays_out_of_the_graph(home, materialize)
         event("selection", "2026-03-02T09:01", "chrome", text="Colonies cluster in winter", **page),
         event("clipboard", "2026-03-02T09:02", text="basil seeds from Mr Smith", app="Notes"),
         *(event("screen", f"2026-03-02T09:0{n}", "desktop", text="Invoice 7781", app="Mail") for n in (3, 4)),
-        event("shell", "2026-03-02T09:05", cmd="make flamegraph", cwd="/work/shop", status=0),
+        event("shell", "2026-03-02T09:05", cmd="make flamegraph", cwd="/code/shop", status=0),
     )
     materialize(home)
     for words, kind in {

@@ -101,7 +101,7 @@ def test_the_brief_is_the_projects_alone_and_old_slight_notes_sink(home):
     aged("Slight and new\n- [ ] add refunds\n- [x] add carts", 1, importance=0.2)
     write_note(home, Content(text="My shop of worries", pinned=True))
     old, new = (
-        write_note(home, Content(text=text, project="/work/Shop", importance=0.1)) for text in ("Use npm", "Use pnpm")
+        write_note(home, Content(text=text, project="/code/Shop", importance=0.1)) for text in ("Use npm", "Use pnpm")
     )
     link_notes(home, old, "invalidated_by", new)
     text = brief(home, "~/code/shop/").text

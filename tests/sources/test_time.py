@@ -111,8 +111,8 @@ def test_a_day_with_a_clock_change_has_its_own_length(day, hours):
 def test_the_longest_rule_wins(home, lifelog):
     for rule in [
         ("site", "https://Google.com/x", "Search"),
-        ("folder", "/work", "Job"),
-        ("folder", "/work/toy/", "fun"),
+        ("folder", "/code", "Job"),
+        ("folder", "/code/toy/", "fun"),
     ]:
         lifelog("categories", "rule", *rule)
     lifelog("categories", "rule", "app", "Slack", "")
@@ -122,7 +122,7 @@ def test_the_longest_rule_wins(home, lifelog):
         "Communication",
         "Other",
     ]
-    assert [category("Code", "", path) for path in ("/work/a", "/work/toy/x", "/workshop")] == ["Job", "fun", "Coding"]
+    assert [category("Code", "", path) for path in ("/code/a", "/code/toy/x", "/codeshop")] == ["Job", "fun", "Coding"]
     assert category("Slack") == "Other"
     assert "whole path" in lifelog.fails("categories", "rule", "folder", "work", "Job")
 

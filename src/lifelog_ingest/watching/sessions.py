@@ -89,7 +89,7 @@ def _new_lines(path: Path, mark: dict[str, int]) -> Iterator[tuple[int, str]]:
 
 
 def _listed_only(items: Iterable[Item], projects: Collection[Path], mark: dict[str, int]) -> Iterator[Item]:
-    """Each record is judged, since `/work/a-b` and `/work/a/b` share one folder of sessions."""
+    """Each record is judged, since `/code/a-b` and `/code/a/b` share one folder of sessions."""
     for item in items:
         if isinstance(item, Event) and item.text("cwd"):  # A queued prompt and a title go with the record before.
             mark["inside"] = _within(item.text("cwd"), projects)
