@@ -66,3 +66,9 @@ def test_another_note_of_the_same_name_replaces_nothing(home):
         (home.inbox / "Untitled.md").write_text(text)
         inbox.drain(home)
     assert sorted(text for *_, text in said(home)) == ["Basil", "Mint"]
+
+
+def test_upload_says_what_it_left_out(client, tmp_path):
+    sent = client.post("/api/uploads?name=Lan.zip", content=zipped(tmp_path / "a.zip", "IMG-1.jpg"))
+    assert sent.json()["problems"] == ["media and other files in the archive: 1"]
+    assert "empty files" in client.post("/api/uploads?name=a.md", content=b"---\na: b\n---\n").text

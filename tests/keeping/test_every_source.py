@@ -2,7 +2,7 @@
 
 import shutil
 
-from exports import event, record, take
+from exports import event, record, said, take
 from needs import needs
 from PIL import Image, ImageDraw, ImageFont
 from samples import message, post
@@ -108,6 +108,14 @@ def test_span_takes_an_edit_with_its_undo_and_revives_no_deleted_note(home):
     book = home.shared(Notebook)
     assert (book.get(edited).content.text, book.get(deleted).deleted) == ("second", True)
     assert holders(home.root, SECRET) == []
+
+
+def test_span_revives_no_recalled_message(home):
+    where = {"thread_id": "7", "thread_kind": "user", "msg_id": "1"}
+    post(home, event("message", "2026-03-02T09:00", "zalo", "zalo:msg:user:7:1", text="oops", **where))
+    post(home, event("undo", "2026-03-02T09:30", "zalo", **where))
+    forget(chosen(home, since="2026-03-02T09:15", until="2026-03-02T09:45"))
+    assert (said(home), home.ledger.events_by_uid(["zalo:msg:user:7:1"])[0].text("text")) == ([], "oops")
 
 
 def test_mentions_reach_deleted_notes_and_old_versions(home):

@@ -44,6 +44,7 @@ async def upload(
             os.utime(path, (modified, modified))
         report = await run_in_threadpool(import_file, home, path, Options(home.zone))
     if not report.read:
-        raise LifelogError(report.failure)
+        raise LifelogError(report.failure or f"Nothing went in. {report}")
     report.problems += [report.failure] if report.failure else []
+    report.problems += [f"{what}: {count:,}" for what, count in report.missed.items()]
     return Uploaded.model_validate(report, from_attributes=True)

@@ -87,9 +87,9 @@ def of_span(home: Home, since: str | None, until: str | None, last: str | None =
 
 
 def _goes_with_its_time(event: Event) -> bool:
-    """Not a decision that only changes what is older: without its deletion, a note would come back."""
+    """Not what only changes something older: a deleted note or a recalled message would come back."""
     if event.source != OWNER_SOURCE or event.type in (notes.WRITTEN, notes.EDITED):
-        return True
+        return event.type != "undo"
     return Lane.TEXT in route(event).lanes and event.type not in notes.TYPES and not event.type.endswith("_corrected")
 
 
