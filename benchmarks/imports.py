@@ -50,7 +50,7 @@ def claude(first: int) -> object:
 
 
 def claude_code(n: int) -> str:
-    told = {"type": "user", "uuid": str(n), "sessionId": "s", "timestamp": at(n).isoformat(), "cwd": "/work/shop"}
+    told = {"type": "user", "uuid": str(n), "sessionId": "s", "timestamp": at(n).isoformat(), "cwd": "/projects/shop"}
     return json.dumps({**told, "message": {"role": "user", "content": TEXT.format(n)}}) + "\n"
 
 
