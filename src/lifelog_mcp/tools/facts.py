@@ -7,7 +7,11 @@ from lifelog_mcp.access import Access
 from lifelog_mcp.replies import reply
 
 
-def tool(access: Access, entity: Annotated[str, Field(description="A person, place, organisation, project or topic; or `me`.")], as_of: Annotated[str | None, Field(description="YYYY-MM-DD. Else today.")] = None) -> CallToolResult:
+def tool(
+    access: Access,
+    entity: Annotated[str, Field(description="A person, place, organisation, project or topic; or `me`.")],
+    as_of: Annotated[str | None, Field(description="YYYY-MM-DD. Else today.")] = None,
+) -> CallToolResult:
     """What was true of someone or something on a date, such as where they lived or worked then. Each fact has its
     quote and episode.
     """

@@ -16,9 +16,8 @@ def tool(
     """The journal of a day or a week: what happened, when and with whom, with episode ids. Use it for "what did I do
     on…". For a topic or a quote, call `search` instead.
     """
-    from lifelog_recall.summary import summary
-
     from lifelog_core.days import parse_day
+    from lifelog_recall.summary import summary
 
     found = summary(access.home, parse_day(date, access.home.zone), period, detail, access.kinds)
     return reply(found.text, found)

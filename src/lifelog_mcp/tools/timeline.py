@@ -8,7 +8,13 @@ from lifelog_mcp.arguments import Since, Until
 from lifelog_mcp.replies import reply
 
 
-def tool(access: Access, topic: Annotated[str, Field(description="A few words.")], since: Since = None, until: Until = None, limit: Annotated[int, Field(description="The most turns, and the most facts.")] = 20) -> CallToolResult:
+def tool(
+    access: Access,
+    topic: Annotated[str, Field(description="A few words.")],
+    since: Since = None,
+    until: Until = None,
+    limit: Annotated[int, Field(description="The most turns, and the most facts.")] = 20,
+) -> CallToolResult:
     """How a topic changed over time: its facts and passages, oldest first. A fact that a later one replaced is marked
     REPLACED. For one detail, call `search` instead.
     """
