@@ -103,7 +103,9 @@ def test_rejection_outlives_another_model_and_old_claims_go(home, model, lifelog
 
 
 @pytest.mark.parametrize(
-    ("fault", "cause"), [(429, "429"), ("Sure! {", "malformed"), (lambda: time.sleep(4) or "{}", "Timeout")], ids=str
+    ("fault", "cause"),
+    [(429, "429"), ("Sure! {", "malformed"), (lambda: time.sleep(4) or "{}", "Timeout")],
+    ids=["limited", "malformed", "slow"],
 )
 def test_failure_is_one_episodes_and_is_retried(home, model, lifelog, monkeypatch, fault, cause):
     monkeypatch.setenv("LIFELOG_LLM_TIMEOUT", "2" if callable(fault) else "60")
