@@ -15,6 +15,8 @@ from lifelog_ingest.payloads import MAX_VALUES
 
 MAX_LINE = 64 * 2**20
 MAX_NESTING = 64
+MAX_STRING = 32 * 2**20
+_BLOCK = 2**19
 _ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
@@ -38,12 +40,35 @@ class _Mended:
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
+        self.undigested = 0
+        """What was read since the parser last gave a value. It reads a long string again for each block."""
 
     def read(self, size: int) -> bytes:
+        self.undigested += size
+        if self.undigested > MAX_STRING + _BLOCK:
+            raise TooLargeError(f"its JSON holds a text of over {MAX_STRING // 2**20} MB")
         pieces = [self._file.read(size)]
         while "\\" in pieces[-1][-12:]:  # No escape, and no pair of them, is cut in two.
             pieces.append(self._file.read(1024))
         return _ESCAPE.sub(lambda found: found[1] or "\ufffd", "".join(pieces)).encode()
+
+
+def _events(file: TextIO) -> Iterator[tuple[str, str, Any]]:
+    """As `ijson.parse`, which names a whole block's paths before any can be refused: gigabytes, if it is all `[`."""
+    source, prefix = _Mended(file), ""
+    outer: list[str] = []
+    for event, value in ijson.basic_parse(source, buf_size=_BLOCK, use_float=True):
+        source.undigested = 0
+        if event == "map_key":
+            yield outer[-1], event, value
+            prefix = f"{outer[-1]}.{value}" if outer[-1] else value
+            continue
+        if event in ("end_map", "end_array"):
+            prefix = outer.pop()
+        yield prefix, event, value
+        if event in ("start_map", "start_array"):
+            outer.append(prefix)
+            prefix = f"{prefix}.item" if prefix else "item"
 
 
 def json_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[str, Any]]:
@@ -51,7 +76,7 @@ def json_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[st
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         builder, depth, opened_at, size, count = None, 0, 0, 0, 0
         try:
-            for prefix, event, value in ijson.parse(_Mended(file), use_float=True):
+            for prefix, event, value in _events(file):
                 opens, closes = event[:5] == "start", event[:3] == "end"
                 if builder is None and not closes and event != "map_key" and wanted(prefix):
                     builder, opened_at, size = ijson.ObjectBuilder(), depth, 0

@@ -116,6 +116,7 @@ def test_json_that_is_cut_off_or_too_deep(home, tmp_path):
     report = take(home, tmp_path / "a.json", whole[:-20])
     assert (report.new, "cut off" in report.failure) == (1, True)
     assert "nested" in take(home, tmp_path / "b.json", whole[:-2] + "," + "[" * 10**6).failure
+    assert "32 MB" in take(home, tmp_path / "c.json", whole[:-2] + ',"' + "a" * 34 * 2**20).failure
 
 
 def test_half_an_emoji_costs_one_character(home, tmp_path):

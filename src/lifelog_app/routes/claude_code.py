@@ -8,7 +8,7 @@ from lifelog_ingest.uploads import bounded
 from lifelog_ingest.watching.sessions import allowed, take_lines
 
 _MAX_BODY = 64 * 2**20
-_LINES = {"application/jsonl": {"schema": {"type": "string"}}}
+_LINES = {"text/plain": {"schema": {"type": "string"}}}
 
 router = APIRouter(prefix="/api/claude-code", tags=["devices"])
 
