@@ -9,7 +9,7 @@ from lifelog_resources.audio import RATE, decode, probe
 from lifelog_resources.raw import RawFiles, sha256_of
 
 SPEECH_BITS = 20_000
-"""For each channel and second. Whisper and the voice model lose little at this rate."""
+"""For each channel and second."""
 _FAITHFUL_BITS = 40_000
 
 
@@ -17,8 +17,8 @@ def write_silenced(source: Path, target: Path, silent: Sequence[Sequence[float]]
     channels = min(probe(source).channels, 2)
     layout = "mono" if channels == 1 else "stereo"
     with target.open("wb") as file, av.open(file, "w", "ogg") as out:
-        # Silence then costs a few bytes for each 120 ms.
-        options = {"frame_duration": "120", "application": "voip", "dtx": "1", "compression_level": "5"}
+        # This mode codes silence in a few bytes a frame; the one made for speech spends far more.
+        options = {"frame_duration": "120", "application": "lowdelay", "compression_level": "5"}
         stream = out.add_stream("libopus", RATE, options, layout=layout, bit_rate=bits * channels)
         at = 0
         for block in decode(source, channels):
