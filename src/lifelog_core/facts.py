@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from lifelog_core.records import OWNER, Episode
 from lifelog_core.words import plain, words_of
 
 STATED = ("fact", "decision", "preference", "commitment", "skill", "experience")
@@ -15,6 +16,11 @@ def node_id(kind: str, key: str, source: str = "") -> str:
     """A person's key is a speaker key or a name, with the source of a chat handle. People are joined when read."""
     key = key if kind in ("person", "episode") or ":" in key else " ".join(key.casefold().split())
     return f"{kind}|{source.replace('|', ' ')}|{key}"
+
+
+def person_node(key: str, episode: Episode) -> str:
+    """A chat handle is known by its source too, so that two people of one name can be told apart."""
+    return node_id("person", key, episode.source if episode.kind == "chat" and key != OWNER else "")
 
 
 def parts_of(node: str) -> tuple[str, str, str]:

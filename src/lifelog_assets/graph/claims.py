@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
-from lifelog_assets.graph.observed import evidence, person_node
+from lifelog_assets.graph.observed import evidence
 from lifelog_assets.reading import DATA_ONLY, Cast, found_quote, items_of, language_line, parts_of
 from lifelog_core.days import day_of, start_of
-from lifelog_core.facts import Fact, digest, node_id, searchable
+from lifelog_core.facts import Fact, digest, node_id, person_node, searchable
 from lifelog_core.journal import with_names
 from lifelog_core.person_names import bare
 from lifelog_core.records import Episode, Turn

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lifelog_core.facts import Fact, digest, node_id
+from lifelog_core.facts import Fact, digest, node_id, person_node
 from lifelog_core.journal import Outline, mention
 from lifelog_core.outlines import clipped
 from lifelog_core.person_names import name_key, names_in
@@ -17,11 +17,6 @@ _MOST_NAMES = 60
 _SURENESS = ("addressed", "capital", "weak")
 _TAKING_PART = {"chat": "chatted", "meeting": "attended", "conversation": "spoke", "transcript": "spoke"}
 _SENTENCES = {"chatted": "{} chatted", "attended": "{} was in a meeting", "spoke": "{} spoke"}
-
-
-def person_node(key: str, episode: Episode) -> str:
-    """A chat handle is known by its source too, so that two people of one name can be told apart."""
-    return node_id("person", key, episode.source if episode.kind == "chat" and key != OWNER else "")
 
 
 def evidence(episode: Episode, turn: Turn, quote: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta
 from lifelog_core import notes
 from lifelog_core.days import DAY, day_of, each_day, now, parse_day, parse_time, start_of
 from lifelog_core.errors import LifelogError, NotFoundError
-from lifelog_core.facts import node_id, parts_of
+from lifelog_core.facts import node_id, parts_of, person_node
 from lifelog_core.ids import point_of
 from lifelog_core.outlines import by_episode
 from lifelog_core.person_names import name_key
@@ -109,10 +109,6 @@ def _moment(home: Home, typed: str | None, days_on: int) -> datetime:
     return start_of(parse_day(typed, home.zone) + days_on * DAY, home.zone)
 
 
-def _node(episode: Episode, key: str) -> str:
-    return node_id("person", key, episode.source if episode.kind == "chat" and key != OWNER else "")
-
-
 def of_person(home: Home, name: str, mentions: bool = False) -> Erasure:
     """Their messages, their own threads, and the conversations that they spoke in. Days must not be pending."""
     people, taking_part = People(home, ()), defaultdict(set)
@@ -122,7 +118,7 @@ def of_person(home: Home, name: str, mentions: bool = False) -> Erasure:
         threads = {(one.id, one.title) for one in episodes.values() if one.kind == "chat" and one.title}
         for episode_id, key in speakers | threads:
             if episode_id in episodes:
-                taking_part[people.of(_node(episodes[episode_id], key)).id].add(day)
+                taking_part[people.of(person_node(key, episodes[episode_id])).id].add(day)
     voices = voice_decisions.DecidedVoices.of(home)
     for voice in voices.all():
         people.of(node_id("person", voice.name or OWNER))
@@ -158,7 +154,8 @@ def _add_day(erasure: Erasure, day: date, people: People, person: Person, named:
     said = by_episode(home.days.read(TRANSCRIPTS, day))
     for episode in home.days.read(EPISODES, day):
         who = {
-            key: people.of(_node(episode, key)) for key in {episode.title, *(turn.speaker for turn in said[episode.id])}
+            key: people.of(person_node(key, episode))
+            for key in {episode.title, *(turn.speaker for turn in said[episode.id])}
         }
         theirs = [turn for turn in said[episode.id] if turn.speaker and who[turn.speaker] is person]
         if (episode.kind in SPOKEN and theirs) or (episode.kind == "chat" and who[episode.title] is person):
