@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import time
 from datetime import datetime
 
@@ -86,6 +87,33 @@ def test_idle_is_dated_back_to_the_last_input(desktop, folder):
     soon(lambda: len(queued(folder, "away")) == 2)
     _, back, away = (datetime.fromisoformat(event["ts"]) for event in queued(folder, "away", "back"))
     assert 0 <= (away - back).total_seconds() < 1
+
+
+_BUSY_THREADS = """
+import os, sys, threading
+from lifelog_clients.agent.platforms.x11 import X11
+from lifelog_clients.agent.tray import Tray
+sys.setswitchinterval(1e-5)
+desktop, tray = X11(), Tray(print, print)
+
+def work(_icon):
+    other = threading.Thread(target=lambda: [desktop.front() for _ in range(300)])
+    other.start()
+    for count in range(300):
+        tray.show("Watching", [f"{count} {desktop.front().title}"])
+    other.join()
+    os.write(1, b"done")
+
+tray.icon.run(work)
+"""
+
+
+def test_threads_that_draw_the_tray_and_look_at_windows_never_hang(desktop, tmp_path):
+    desktop.open_window("Notes", "Garden")
+    with (tmp_path / "said").open("w") as said:
+        desktop.start(sys.executable, "-c", _BUSY_THREADS, stdout=said)
+    assert soon((tmp_path / "said").read_text) == "done"
+    assert soon(lambda: desktop.run("xdotool", "search", "--name", "lifelog: Watching. 299 Garden"))
 
 
 def test_a_meeting_is_recorded_in_two_channels(desktop, folder, home, port, lifelog, found, tmp_path):

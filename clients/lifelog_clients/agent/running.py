@@ -170,7 +170,6 @@ class Watch:
 
         def keep_looking(_icon: object) -> None:
             try:
-                self.desktop.on_main_thread(lambda: setattr(tray.icon, "visible", True))
                 agent.outbox.add("start", time.time(), {})
                 agent.repeat(agent.send, _SEND_S)
                 agent.repeat(self.look_slowly, 1)

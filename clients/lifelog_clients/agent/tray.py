@@ -1,5 +1,7 @@
 """The tray icon: green while it watches, red while it records sound, two bars while paused, amber for a warning."""
 
+import select
+import socket
 from collections.abc import Callable, Iterator
 
 import pystray
@@ -31,11 +33,14 @@ class Tray:
             yield pystray.MenuItem("Quit", lambda: leave())
 
         self.icon = pystray.Icon("lifelog", _picture(self._state, False), "lifelog", pystray.Menu(menu))
-        if not self.icon.HAS_MENU:
+        self._on_x11 = not self.icon.HAS_MENU
+        if self._on_x11:
             from Xlib import X
 
             # pystray handles a click on X11 but does not ask for one, and not every tray passes it on.
             self.icon._window.change_attributes(event_mask=X.ExposureMask | X.StructureNotifyMask | X.ButtonPressMask)
+            self._woken, self._waker = socket.socketpair()
+            self.icon._events = self._x11_events
 
     @property
     def undocked(self) -> bool:
@@ -44,7 +49,28 @@ class Tray:
 
     def show(self, state: str, warnings: list[str]) -> None:
         self._state, self._warnings = state, warnings
-        self.icon.icon = _picture(state, bool(warnings))
-        # X11 takes a title only in Latin-1.
-        self.icon.title = ". ".join([f"lifelog: {state}", *warnings]).encode("latin-1", "replace").decode("latin-1")
+        if self._on_x11:
+            self._waker.send(b"\0")
+        else:
+            self._draw()
+
+    def _draw(self) -> None:
+        self.icon.icon = _picture(self._state, bool(self._warnings))
+        title = ". ".join([f"lifelog: {self._state}", *self._warnings])
+        self.icon.title = title.encode("latin-1", "replace").decode("latin-1")  # All that X11 takes.
+        self.icon.visible = True
         self.icon.update_menu()
+
+    def _x11_events(self) -> Iterator[object]:
+        """Draws in the tray's own thread, between its events.
+
+        pystray would call it over the connection that it is reading, on which python-xlib can lose a wake-up.
+        The thread then hangs while it holds the X server, which freezes the whole desktop.
+        """
+        display = self.icon._display
+        while True:
+            while display.pending_events():
+                yield display.next_event()
+            if self._woken in select.select([display, self._woken], [], [])[0]:
+                self._woken.recv(4096)
+                self._draw()

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-import Xlib.threaded  # noqa: F401 (the tray and the hotkey have threads of their own)
 from PIL import Image, ImageGrab
 from Xlib import XK, X
 from Xlib.display import Display
@@ -25,29 +24,36 @@ _ASK_LOGIND_S = 5
 _TITLES = "_NET_WM_NAME", "_NET_WM_VISIBLE_NAME", "WM_NAME"
 
 
+class _Connection(threading.local):
+    """One for each thread: python-xlib can lose a wake-up, and wait for ever, on one that threads share."""
+
+    def __init__(self) -> None:
+        self.display = Display()
+        self.root = self.display.screen().root
+
+
 class X11:
     def __init__(self) -> None:
         if os.environ.get("XDG_SESSION_TYPE") == "wayland":
             raise ClientError("Wayland lets no program see the front window. Sign in with X11, or use --no-desktop.")
         try:
-            self._display = Display()
+            self._x, self._copies = _Connection(), Display()
         except DisplayError:
             raise ClientError("There is no X display. To send only shell commands, use --no-desktop.") from None
-        self._root = self._display.screen().root
-        self._display.xfixes_query_version()
-        self._display.xfixes_select_selection_input(
-            self._root, self._display.get_atom("CLIPBOARD"), xfixes.XFixesSetSelectionOwnerNotifyMask
+        self._copies.xfixes_query_version()
+        self._copies.xfixes_select_selection_input(
+            self._x.root, self._copies.get_atom("CLIPBOARD"), xfixes.XFixesSetSelectionOwnerNotifyMask
         )
         self._logind = 0.0, False
         self._hotkey_taken = False
 
     def _property(self, window: Any, name: str) -> Any:
-        found = window.get_full_property(self._display.get_atom(name), X.AnyPropertyType)
+        found = window.get_full_property(self._x.display.get_atom(name), X.AnyPropertyType)
         return found.value if found else None
 
     def _active(self) -> Any:
-        active = self._property(self._root, "_NET_ACTIVE_WINDOW")
-        return self._display.create_resource_object("window", active[0]) if active and active[0] else None
+        active = self._property(self._x.root, "_NET_ACTIVE_WINDOW")
+        return self._x.display.create_resource_object("window", active[0]) if active and active[0] else None
 
     def front(self) -> Window | None:
         try:
@@ -60,17 +66,17 @@ class X11:
         return Window(app or "Unknown", bundle, bytes(title).decode(errors="replace"))
 
     def idle_seconds(self) -> float:
-        return float(self._root.screensaver_query_info().idle) / 1000
+        return float(self._x.root.screensaver_query_info().idle) / 1000
 
     def locked(self) -> bool:
         if time.monotonic() - self._logind[0] > _ASK_LOGIND_S and shutil.which("loginctl"):
             hint = output_of("loginctl", "show-session", "auto", "--property=LockedHint", "--value") or ""
             self._logind = time.monotonic(), hint.strip() == "yes"
-        return self._logind[1] or self._root.screensaver_query_info().state == screensaver.StateOn
+        return self._logind[1] or self._x.root.screensaver_query_info().state == screensaver.StateOn
 
     def has_new_copy(self) -> bool:
-        self._display.sync()
-        events = [self._display.next_event() for _ in range(self._display.pending_events())]
+        self._copies.sync()
+        events = [self._copies.next_event() for _ in range(self._copies.pending_events())]
         return any(hasattr(event, "selection") for event in events)
 
     def copied_text(self) -> str:
@@ -84,11 +90,11 @@ class X11:
         try:
             if not (window := self._active()):
                 return None
-            size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
+            size, corner = window.get_geometry(), self._x.root.translate_coords(window, 0, 0)
         except XError:
             return None
         box = corner.x, corner.y, corner.x + size.width, corner.y + size.height
-        return ImageGrab.grab(box, xdisplay=self._display.get_display_name())
+        return ImageGrab.grab(box, xdisplay=self._x.display.get_display_name())
 
     def wifi(self) -> str | None:
         if not shutil.which("nmcli"):
