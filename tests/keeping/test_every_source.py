@@ -152,6 +152,15 @@ def test_export_keeps_unblocked_messages_and_what_a_decision_points_to(home, tmp
     assert other.ledger.decisions("text_corrected")[0].text("about") == uid
 
 
+def test_restore_names_the_devices_that_it_lets_in_again(home, lifelog, tmp_path, monkeypatch):
+    pair(home, "Lost phone")
+    back_up(home, tmp_path / "backup")
+    revoke(home, "Lost phone")
+    monkeypatch.setenv("LIFELOG_HOME", str(tmp_path / "other"))
+    told = lifelog.attempt("restore", tmp_path / "backup", "--no-sync").stderr
+    assert all(part in told for part in ("Lost phone", "devices revoke", "forget it again"))
+
+
 def test_backup_follows_forgetting_and_revoking(home, tmp_path):
     gone, kept = note_with_file(home), note_with_file(home, "kept")
     lost, token = pair(home, "Lost"), pair(home, "Phone")

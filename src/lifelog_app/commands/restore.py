@@ -12,13 +12,18 @@ def command(folder: Path, no_sync: bool) -> None:
     """Fill an empty home from a backup, then sync."""
     from lifelog_app.syncing import sync_or_fail
     from lifelog_core.errors import LifelogError
-    from lifelog_ingest.keeping.backup import restore
+    from lifelog_ingest.keeping.backup import MANIFEST, read_manifest, restore
+    from lifelog_resources.devices import Devices
     from lifelog_resources.home import Home
 
     home = Home()
     with home.stopped("a restore"):
         copied = restore(home, folder)
-    note(f"Restored: {copied}.")
+    note(f"Restored as it was on {str(read_manifest(folder, MANIFEST)['at'])[:10]}: {copied}.")
+    note("Whatever you forgot after that backup is back: forget it again.")
+    if paired := sorted(device.name for device in Devices(home).paired().values()):
+        note(f"These devices are paired, as they were then: {', '.join(paired)}.")
+        note("If you revoked one since, run `lifelog devices revoke NAME` before `lifelog up`.")
     if not no_sync:
         sync_or_fail(Home())
     if copied.damaged:
