@@ -15,6 +15,9 @@ from lifelog_core.errors import LifelogError, TooLargeError
 MAX_UPLOAD = 8 * 2**30
 MAX_FIELDS = 2**20
 MAX_PARTS = 16
+_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+FILE_BODY = {"requestBody": {"required": True, "content": _BYTES}}
+"""In OpenAPI, the body that `receive_file` reads."""
 
 
 async def bounded(request: Request, limit: int) -> AsyncIterator[bytes]:
@@ -26,6 +29,12 @@ async def bounded(request: Request, limit: int) -> AsyncIterator[bytes]:
         if (size := size + len(block)) > limit:
             raise too_large
         yield block
+
+
+async def receive_file(request: Request, path: Path, limit: int) -> None:
+    with path.open("wb") as file:
+        async for block in bounded(request, limit):
+            await run_in_threadpool(file.write, block)
 
 
 class _Form:

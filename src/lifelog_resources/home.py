@@ -32,6 +32,7 @@ T = TypeVar("T")
 FORMAT = 1
 """Of the folder's layout. The ledger has a version of its own."""
 LEDGER = "ledger.sqlite"
+LOW_DISK = 5 * 10**9
 MIGRATED = "ledger-is-in-postgres"
 
 

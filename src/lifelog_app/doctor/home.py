@@ -8,10 +8,9 @@ from filelock import Timeout
 
 from lifelog_app.doctor import Finding, finding
 from lifelog_recall.status import status
-from lifelog_resources.home import Home
+from lifelog_resources.home import LOW_DISK, Home
 from lifelog_resources.speech import status_notes
 
-_LOW_DISK = 5 * 10**9
 _SHORT_TOKEN = 20
 
 
@@ -29,7 +28,7 @@ def findings(home: Home) -> Iterator[Finding]:
     private = not home.root.stat().st_mode & 0o077
     yield finding("privacy", private, "only you can open the home folder", f"others can open it: chmod 700 {home.root}")
     free = shutil.disk_usage(home.root).free
-    yield finding("disk", free > _LOW_DISK, f"{free / 1e9:,.0f} GB free", f"only {free / 1e9:.1f} GB free")
+    yield finding("disk", free > LOW_DISK, f"{free / 1e9:,.0f} GB free", f"only {free / 1e9:.1f} GB free")
     yield finding("token", len(home.token) >= _SHORT_TOKEN, "long enough", f"under {_SHORT_TOKEN} characters")
     yield finding("up", is_up(home), "running", "not running, so new data waits for `lifelog up` or `lifelog sync`")
     now = status(home)

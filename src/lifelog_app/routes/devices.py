@@ -13,9 +13,8 @@ from lifelog_core.masking import mask
 from lifelog_ingest.uploads import bounded
 from lifelog_recall.devices import DeviceList, list_devices
 from lifelog_resources.devices import Device, Devices
-from lifelog_resources.home import Home
+from lifelog_resources.home import LOW_DISK, Home
 
-_LOW_DISK = 5 * 10**9
 _MAX_REPORT = 2**16
 
 router = APIRouter(tags=["devices"])
@@ -39,7 +38,7 @@ def _take(home: Home, device: Device | None, report: Report) -> Warnings:
     if device:
         home.shared(Devices).report(device, [mask(problem) for problem in report.problems])
     quiet = [f"{one.name} has gone quiet" for one in list_devices(home).devices if one.quiet]
-    return Warnings(warnings=quiet + ["The server's disk is low"] * (shutil.disk_usage(home.root).free < _LOW_DISK))
+    return Warnings(warnings=quiet + ["The server's disk is low"] * (shutil.disk_usage(home.root).free < LOW_DISK))
 
 
 @router.post(

@@ -11,7 +11,7 @@ from lifelog_app.request_home import ServedHome
 from lifelog_core.errors import NotFoundError
 from lifelog_core.notes import Content, NoteType, Relation
 from lifelog_ingest import notes
-from lifelog_ingest.uploads import bounded
+from lifelog_ingest.uploads import FILE_BODY, receive_file
 from lifelog_recall.notes.brief import Brief, brief
 from lifelog_recall.notes.listing import NoteList, ShownNote, list_notes, shown_note
 from lifelog_resources.notebook import Notebook
@@ -25,7 +25,6 @@ _INERT = {
     "Content-Security-Policy": "default-src 'none'; sandbox",
     "Cache-Control": "no-store",
 }
-_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Linking(BaseModel):
@@ -102,14 +101,12 @@ def link_notes(home: ServedHome, note_id: str, link: Linking) -> ShownNote:
     return shown_note(home, note_id)
 
 
-@router.post("/notes/{note_id}/attachments", openapi_extra={"requestBody": {"required": True, "content": _BYTES}})
+@router.post("/notes/{note_id}/attachments", openapi_extra=FILE_BODY)
 async def attach(request: Request, home: ServedHome, note_id: str, name: str) -> ShownNote:
     """The body is the file itself, of up to 100 MB."""
     await run_in_threadpool(home.shared(Notebook).get, note_id)
     with home.raw.staging() as staged:
-        with staged.open("wb") as file:
-            async for block in bounded(request, notes.MAX_ATTACHMENT):
-                await run_in_threadpool(file.write, block)
+        await receive_file(request, staged, notes.MAX_ATTACHMENT)
         await run_in_threadpool(notes.attach, home, note_id, staged, name)
     return await run_in_threadpool(shown_note, home, note_id)
 

@@ -13,12 +13,10 @@ from lifelog_app.request_home import ServedHome
 from lifelog_core.errors import LifelogError
 from lifelog_ingest.importers import Options
 from lifelog_ingest.importing import import_file
-from lifelog_ingest.uploads import MAX_UPLOAD, bounded
+from lifelog_ingest.uploads import FILE_BODY, MAX_UPLOAD, receive_file
 from lifelog_resources.set_aside import free_name
 
 router = APIRouter(prefix="/api", tags=["receiver"])
-
-_BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Uploaded(BaseModel):
@@ -30,19 +28,17 @@ class Uploaded(BaseModel):
     chunk_ids: list[str]
 
 
-@router.post("/uploads", openapi_extra={"requestBody": {"required": True, "content": _BYTES}})
+@router.post("/uploads", openapi_extra=FILE_BODY)
 async def upload(
     request: Request, home: ServedHome, name: str, modified: Annotated[float | None, Query(ge=0, lt=2**35)] = None
 ) -> Uploaded:
     """The body is a file of any format that `lifelog import` reads. Its name and `modified` time can date it."""
     with home.raw.staging() as staged, tempfile.TemporaryDirectory(dir=staged.parent) as folder:
         path = free_name(Path(folder), Path(name.replace("\0", "")).name.lstrip(".") or "upload")
-        with path.open("wb") as file:
-            async for block in bounded(request, MAX_UPLOAD):
-                await run_in_threadpool(file.write, block)
+        await receive_file(request, path, MAX_UPLOAD)
         if modified is not None:
             os.utime(path, (modified, modified))
-        report = await run_in_threadpool(import_file, home, path, Options(home.zone))
+        report = await run_in_threadpool(import_file, home, path, Options(home.zone, from_inbox=True))
     if not report.read:
         raise LifelogError(report.failure or f"Nothing went in. {report}")
     report.problems += [report.failure] if report.failure else []
