@@ -1,5 +1,7 @@
 """Looking through a home for words, and for all that it answers."""
 
+import zipfile
+
 import lancedb
 import pyarrow.parquet as pq
 
@@ -10,10 +12,17 @@ from lifelog_resources.index.upkeep import verify_day
 from lifelog_resources.index.windows import WINDOWS
 
 
+def members_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
 def holders(root, word):
-    """The files that hold a word: as bytes, in compressed Parquet, or in any version of the index."""
+    """The files that hold a word: in their name or bytes, in a zip or Parquet, or in any version of the index."""
     found = {path for path in root.rglob("*") if path.is_file() and word.encode() in path.read_bytes().lower()}
     found |= {path for path in root.rglob("*.parquet") if word in str(pq.ParquetFile(path).read().to_pylist()).lower()}
+    found |= {path for path in root.rglob("*.zip") if word in str(members_of(path)).lower()}
+    found |= {path for path in root.rglob("*") if word in path.name.lower()}
     for path in (path for path in root.rglob("*.lance") if (path / "_versions").is_dir()):
         table = lancedb.connect(path.parent).open_table(path.stem)
         for version in table.list_versions():

@@ -21,10 +21,12 @@ def choose(home: Home, **what: Any) -> Erasure:
     return erasure
 
 
-def carry_out(erasure: Erasure, patience: float) -> bool:
-    if forget(erasure):
-        return True
-    deadline = time.monotonic() + patience
-    while earlier_runs(erasure.home) and time.monotonic() < deadline:
-        time.sleep(0.5)
-    return not earlier_runs(erasure.home) and finish_forgetting(erasure.home)
+def carry_out(erasure: Erasure, patience: float) -> list[str]:
+    """Gives what the owner should know beyond the preview."""
+    home, told = erasure.home, len(erasure.notes)
+    if not forget(erasure):
+        deadline = time.monotonic() + patience
+        while earlier_runs(home) and time.monotonic() < deadline:
+            time.sleep(0.5)
+        erasure.notes += [LATER] * bool(earlier_runs(home) or not finish_forgetting(home))
+    return erasure.notes[told:]

@@ -6,6 +6,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from lifelog_core.days import day_of, shown
@@ -14,7 +15,7 @@ from lifelog_core.masking import mask
 from lifelog_core.records import Event
 from lifelog_ingest.chunks import accept_chunk
 from lifelog_ingest.events import keep_events, prepared
-from lifelog_ingest.importers import Extra, Item, Options, Picture, Problem, Recording, Skipped, importer_for
+from lifelog_ingest.importers import Extra, Item, Member, Options, Picture, Problem, Recording, Skipped, importer_for
 from lifelog_ingest.importers.recordings import sidecar_of
 from lifelog_ingest.payloads import storable
 from lifelog_resources.chats import Blocked
@@ -45,6 +46,18 @@ class Report:
     """For a recording: when it began, and how that is known."""
     failure: str = ""
     """Why the file, or the rest of it, could not be read."""
+    members: list[tuple[str, int]] = field(default_factory=list)
+    """An archive's files, each with how much had been left behind when it began."""
+
+    def left_behind(self) -> int:
+        return self.bad + self.missed.total() + bool(self.failure)
+
+    def whole_members(self) -> set[str]:
+        """The files of an archive of which nothing was left behind."""
+        whole: dict[str, bool] = {}
+        for (name, before), (_, after) in pairwise([*self.members, ("", self.left_behind())]):
+            whole[name] = whole.get(name, True) and before == after  # A zip may hold one name twice.
+        return {name for name in whole if whole[name]}
 
     def add_problem(self, where: str, cause: str) -> None:
         self.bad += 1
@@ -114,6 +127,9 @@ def take(
             progress(report.read)
 
     for item in items:
+        if isinstance(item, Member):
+            report.members.append((item.name, report.left_behind()))
+            continue
         if isinstance(item, Problem):
             report.add_problem(item.where, item.cause)
             continue

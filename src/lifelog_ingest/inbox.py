@@ -6,9 +6,11 @@ from pathlib import Path
 
 import psutil
 
-from lifelog_ingest.importers import Options, archives, images, recordings
+from lifelog_core.errors import LifelogError
+from lifelog_ingest.importers import Options, archives, images, is_garbled, recordings
 from lifelog_ingest.importers.recordings import sidecar_of
 from lifelog_ingest.importing import Report, files_in, import_file
+from lifelog_ingest.repacking import repack
 from lifelog_resources.files import write_text
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import CUT
@@ -56,19 +58,6 @@ def drain(home: Home) -> dict[Path, Report]:
         return {path: _take(home, path) for path in finished(home)}
 
 
-def _is_garbled(path: Path, report: Report) -> bool:
-    """Whether it is text with bytes that were read as the replacement character."""
-    if report.format in (archives.FORMAT, images.FORMAT, recordings.FORMAT):
-        return False
-    with path.open(encoding="utf-8") as file:
-        try:
-            while file.read(2**20):
-                pass
-        except UnicodeDecodeError:
-            return True
-    return False
-
-
 def _left_behind(path: Path, report: Report) -> str:
     """Why the file is still the only copy of something, if it is."""
     if report.failure or report.bad:
@@ -77,7 +66,7 @@ def _left_behind(path: Path, report: Report) -> str:
         left = ", ".join(f"{what}: {count:,}" for what, count in report.missed.items())
         unpack = "unpack it and import what you want, then " * (report.format == archives.FORMAT)
         return f"{report.read:,} parts went in, and some were left ({left}): {unpack}move it away or delete it"
-    if _is_garbled(path, report):
+    if report.format not in (archives.FORMAT, images.FORMAT, recordings.FORMAT) and is_garbled(path):
         return f"{report.read:,} parts went in, but some letters are not UTF-8 and were read as \ufffd"
     return ""
 
@@ -88,6 +77,9 @@ def _take(home: Home, path: Path) -> Report:
     if not path.exists():
         return report
     if cause := _left_behind(path, report):
+        if whole := report.whole_members():  # As with a text file, what went in is not kept a second time, unmasked.
+            with contextlib.suppress(LifelogError):
+                repack(path, without=whole)
         kept = set_aside_file(home, path, "\n".join([cause, *report.problems]))
     elif report.chunk_ids and all(
         chunk and CUT not in chunk.metadata for chunk in map(home.ledger.chunk, report.chunk_ids)

@@ -2,6 +2,7 @@ import zipfile
 
 import pytest
 from exports import said
+from traces import members_of
 
 from lifelog_ingest import inbox
 from lifelog_ingest.again import retry
@@ -25,15 +26,24 @@ def zipped(path, *others):
     return path.read_bytes()
 
 
-def test_zip_with_media_is_kept_whole_and_a_retry_keeps_it_too(home):
-    original = zipped(home.inbox / "Lan.zip", "PTT-1.opus", "IMG-1.jpg")
+def test_zip_keeps_what_did_not_go_in_and_only_that(home):
+    zipped(home.inbox / "Lan.zip", *(media := dict.fromkeys(["PTT-1.opus", "IMG-1.jpg"], b"OggS\0")))
     zipped(home.inbox / "only text.zip", "__MACOSX/._chat.txt", ".DS_Store")
     inbox.drain(home)
+    assert "media and other files in the archive: 2" in next(iter(set_aside(home).values())).cause
     assert retry(home) == 1
-    ((kept, failure),) = set_aside(home).items()
-    assert (kept.name, kept.read_bytes(), len(said(home))) == ("Lan.zip", original, 1)
-    assert "media and other files in the archive: 2" in failure.cause
+    (kept,) = set_aside(home)
+    assert (kept.name, members_of(kept), len(said(home))) == ("Lan.zip", media, 1)
     assert "Lan.zip" in chosen(home, last="1m").preview().text
+
+
+def test_zip_keeps_a_text_that_went_in_only_in_part(home):
+    partly = {"a.txt": CHAT.encode("latin-1"), "b.txt": f"{CHAT}31/02/26, 09:00 - Lan: never\n".encode()}
+    with zipfile.ZipFile(home.inbox / "Chats.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in {**partly, "c.txt": CHAT}.items():
+            archive.writestr(name, content)
+    inbox.drain(home)
+    assert list(map(members_of, set_aside(home))) == [partly]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from lifelog_app.output import note, say
 @click.option("--episode", metavar="ID", help="This episode.")
 @click.option("--person", metavar="NAME", help="Their messages and threads, and the conversations they spoke in.")
 @click.option("--mentions", is_flag=True, help="With --person: also every turn and event that names them.")
+@click.option("--exact", is_flag=True, help="With --person: NAME is the whole name, though others' names hold it.")
 @click.option("--since", metavar="TIME", help="With --until: all of that span. A date is a whole day.")
 @click.option("--until", metavar="TIME")
 @click.option("--last", metavar="LENGTH", help="The span that has just passed, such as 15m.")
@@ -17,7 +18,7 @@ def command(yes: bool, **what: Any) -> None:
     """Erase an episode, a person or a span of time from every store, for good."""
     import contextlib
 
-    from lifelog_app.forgetting import LATER, carry_out, choose
+    from lifelog_app.forgetting import carry_out, choose
     from lifelog_app.syncing import sync, sync_or_fail
     from lifelog_core.errors import LifelogError
     from lifelog_resources.home import Home
@@ -35,7 +36,7 @@ def command(yes: bool, **what: Any) -> None:
         agreed = False
     if not agreed:
         raise LifelogError("Nothing was erased. --yes erases without asking.")
-    say("Erased." if carry_out(erasure, patience=120) else f"Erased. {LATER}")
+    say(" ".join(["Erased.", *carry_out(erasure, patience=120)]))
     try:
         sync_or_fail(home)
     except LifelogError as error:

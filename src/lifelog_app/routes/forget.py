@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from lifelog_app.forgetting import LATER, carry_out, choose
+from lifelog_app.forgetting import carry_out, choose
 from lifelog_app.request_home import ServedHome
 from lifelog_ingest.forgetting.erasure import Preview
 
@@ -14,6 +14,7 @@ class Forgetting(BaseModel):
     episode: str | None = None
     person: str | None = Field(None, max_length=200)
     mentions: bool = False
+    exact: bool = Field(False, description="`person` is the whole name, though others' names hold it.")
     since: str | None = None
     until: str | None = None
     last: str | None = None
@@ -25,6 +26,5 @@ def post_forget(home: ServedHome, body: Forgetting) -> Preview:
     """Erase an episode, a person or a span of time. The rest of its days is pending until they are made again."""
     erasure = choose(home, **body.model_dump(exclude={"confirm"}))
     preview = erasure.preview()
-    if body.confirm and not carry_out(erasure, patience=20):
-        preview.notes.append(LATER)
+    preview.notes += carry_out(erasure, patience=20) if body.confirm else []
     return preview

@@ -3,7 +3,7 @@
 from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_ingest.forgetting.choosing import add_episode, of_episode, of_person, of_span
 from lifelog_ingest.forgetting.erasure import Erasure
-from lifelog_ingest.forgetting.leftovers import scrub_failed, unsearchable
+from lifelog_ingest.forgetting.leftovers import notes_on_failed, scrub_failed
 from lifelog_ingest.forgetting.sweep import finish_forgetting
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import erase
@@ -21,14 +21,15 @@ def chosen(
     until: str | None = None,
     last: str | None = None,
     mentions: bool = False,
+    exact: bool = False,
 ) -> Erasure:
     if sum(map(bool, (episode, person, since or until, last))) != 1:
         raise LifelogError("Give one of --episode, --person, --since with --until, and --last")
     if episode:
         erasure = of_episode(home, episode)
     else:
-        erasure = of_person(home, person, mentions) if person else of_span(home, since, until, last)
-    erasure.notes += unsearchable(home)
+        erasure = of_person(home, person, mentions, exact) if person else of_span(home, since, until, last)
+    erasure.notes += notes_on_failed(erasure)
     return erasure
 
 
@@ -37,7 +38,7 @@ def forget(erasure: Erasure) -> bool:
     home = erasure.home
     with home.lock("raw"):  # No recording arrives between the last look and the tombstones.
         erasure.complete()
-        scrub_failed(home, erasure)  # First, since only now are the words known.
+        scrub_failed(erasure)  # First, since only now are the words known.
         days = erasure.days()
         left_to_do = {
             "days": sorted(map(str, days)),

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
@@ -51,7 +52,8 @@ def add_episode(erasure: Erasure, episode: Episode) -> None:
     for source in {source for source, _ in keys}:
         versions = home.ledger.events_of_type(source, ["event"])
         erasure.add_events(one for one in versions if (source, one.text("key")) in keys)
-    erasure.add_events(home.ledger.events_by_uid([uid for event in own if (uid := event.text("revises"))]))
+    anchors = home.ledger.events_by_uid([uid for event in own if (uid := event.text("revises"))])
+    erasure.add_events(one for one in anchors if one.type == "anchor")
 
 
 def of_episode(home: Home, episode_id: str) -> Erasure:
@@ -109,48 +111,68 @@ def _moment(home: Home, typed: str | None, days_on: int) -> datetime:
     return start_of(parse_day(typed, home.zone) + days_on * DAY, home.zone)
 
 
-def of_person(home: Home, name: str, mentions: bool = False) -> Erasure:
+def of_person(home: Home, name: str, mentions: bool = False, exact: bool = False) -> Erasure:
     """Their messages, their own threads, and the conversations that they spoke in. Days must not be pending."""
-    people, taking_part = People(home, ()), defaultdict(set)
+    people, taking_part, spoke = People(home, ()), defaultdict(set), set()
     for day in home.days.days(TRANSCRIPTS):
         episodes = {one.id: one for one in home.days.read(EPISODES, day)}
         speakers = {(turn.episode_id, turn.speaker) for turn in home.days.read(TRANSCRIPTS, day) if turn.speaker}
-        threads = {(one.id, one.title) for one in episodes.values() if one.kind == "chat" and one.title}
+        chats = (one for one in episodes.values() if one.kind == "chat" and one.title)
+        threads = {(one.id, title) for one in chats for title in (one.title, *one.title.split(", "))}
         for episode_id, key in speakers | threads:
             if episode_id in episodes:
-                taking_part[people.of(person_node(key, episodes[episode_id])).id].add(day)
+                taking_part[who := people.of(person_node(key, episodes[episode_id])).id].add(day)
+                spoke |= {who} if (episode_id, key) in speakers else set()
     voices = voice_decisions.DecidedVoices.of(home)
     for voice in voices.all():
-        people.of(node_id("person", voice.name or OWNER))
-    person = _the_one(people, name, mentions)
+        spoke.add(people.of(node_id("person", voice.name or OWNER)).id)
+    person = _the_one(people, name, mentions, exact, spoke)
     erasure = Erasure(
         home, names={person.name, *(parts_of(node)[2] for node in person.nodes if ":" not in parts_of(node)[2])}
     )
     erasure.names |= person.aliases
-    named = re.compile("|".join(rf"(?<!\w){re.escape(one)}(?!\w)" for one in sorted(erasure.names)))
+    erasure.named = _naming(erasure.names) if mentions else None
+    erasure.notes += [f"{person.name} is {', '.join(sorted(person.handles))}."] * bool(person.handles)
     for day in home.days.days(TRANSCRIPTS) if mentions else sorted(taking_part[person.id]):
-        _add_day(erasure, day, people, person, named if mentions else None)
-    _add_records(erasure, person, named if mentions else None)
+        _add_day(erasure, day, people, person)
+    _add_records(erasure, person)
     if not mentions:
         erasure.notes.append("What others said or wrote of them stays, unless you add --mentions.")
     return erasure.complete()
 
 
-def _the_one(people: People, name: str, mentions: bool) -> Person:
-    found = people.matching(name)
+def _spellings(name: str) -> set[str]:
+    return {unicodedata.normalize(form, name) for form in ("NFC", "NFD")}
+
+
+def _naming(names: Iterable[str]) -> re.Pattern[str]:
+    """A name of one word keeps its case, since it may be an ordinary word without."""
+    spelled = (f"(?{'i' * (' ' in one)}:{re.escape(one)})" for name in names for one in sorted(_spellings(name)))
+    return re.compile(rf"(?<!\w)(?:{'|'.join(spelled)})(?![\w\u0300-\u036f])")
+
+
+def _the_one(people: People, name: str, mentions: bool, exact: bool, spoke: set[str]) -> Person:
+    def is_whole(one: Person) -> bool:
+        return name_key(name) in map(name_key, (one.name, one.id, *one.aliases))
+
+    # A thread is named for its subject as often as for a person, so only its whole title counts.
+    found = [one for one in people.matching(name) if is_whole(one) or (not exact and one.id in (ME, *spoke))]
+    if len(found) > 1:
+        how = f"or add --exact for {found[0].name} alone" if is_whole(found[0]) else "as it is written here"
+        raise LifelogError(
+            f"Several people match: {', '.join(one.name for one in found[:20])}. Give a whole name, {how}."
+        )
     if found and found[0].id == ME:
         raise LifelogError("That is you. Forget episodes or a span of time, or delete the home folder.")
-    if len(found) == 1 or (found and name_key(found[0].name) == name_key(name)):
-        return found[0]
     if found:
-        raise LifelogError(f"Several people match, so give a whole name: {', '.join(one.name for one in found[:20])}")
+        return found[0]
     if mentions and len(name.strip()) > 1:
         return people.of(node_id("person", name.strip()))
     raise NotFoundError(f"No one who spoke or wrote is named {name[:80]!r}. For one who is only named, add --mentions.")
 
 
-def _add_day(erasure: Erasure, day: date, people: People, person: Person, named: re.Pattern[str] | None) -> None:
-    home = erasure.home
+def _add_day(erasure: Erasure, day: date, people: People, person: Person) -> None:
+    home, named = erasure.home, erasure.named
     said = by_episode(home.days.read(TRANSCRIPTS, day))
     for episode in home.days.read(EPISODES, day):
         who = {
@@ -158,7 +180,9 @@ def _add_day(erasure: Erasure, day: date, people: People, person: Person, named:
             for key in {episode.title, *(turn.speaker for turn in said[episode.id])}
         }
         theirs = [turn for turn in said[episode.id] if turn.speaker and who[turn.speaker] is person]
-        if (episode.kind in SPOKEN and theirs) or (episode.kind == "chat" and who[episode.title] is person):
+        # An export that does not name its thread is titled with its senders.
+        pair = {people.of(person_node(key, episode)).id for key in episode.title.split(", ")} == {ME, person.id}
+        if (episode.kind in SPOKEN and theirs) or (episode.kind == "chat" and (pair or who[episode.title] is person)):
             add_episode(erasure, episode)
         else:
             _add_turns(erasure, [*theirs, *(turn for turn in said[episode.id] if named and named.search(turn.text))])
@@ -172,9 +196,9 @@ def _add_turns(erasure: Erasure, turns: list[Turn]) -> None:
             erasure.spans.add(Span(turn.ts - _BESIDE_A_TURN, end + _BESIDE_A_TURN, sound_only=True))
 
 
-def _add_records(erasure: Erasure, person: Person, named: re.Pattern[str] | None) -> None:
+def _add_records(erasure: Erasure, person: Person) -> None:
     """Contacts, messages that have no turn, and the owner's decisions on who they are."""
-    home, people = erasure.home, People(erasure.home, ())
+    home, people, named = erasure.home, People(erasure.home, ()), erasure.named
     for event in _holding_any(home, erasure.names):
         fields = {event.text(key) for key in ("sender", "from_name", "thread")} | {
             event.type == "contact" and event.text("name")
@@ -207,6 +231,6 @@ def _strings(value: object) -> list[str]:
 
 
 def _holding_any(home: Home, names: Iterable[str]) -> Iterable[Event]:
-    return (
-        event for name in names for event in events_holding(home.ledger, json.dumps(name, ensure_ascii=False)[1:-1])
-    )
+    cased = {case(name) for name in names for case in ((str, str.lower) if " " in name else (str,))}
+    written = {json.dumps(one, ensure_ascii=False)[1:-1] for name in cased for one in _spellings(name)}
+    return (event for text in written for event in events_holding(home.ledger, text))

@@ -22,7 +22,7 @@ BACKUPS = "Earlier backups and exports still hold it."
 _MARGIN = timedelta(seconds=20)  # The detector can miss a quiet first or last word.
 _HASH = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])")
 _LISTED = 20
-_SAID = ("text", "cmd", "title", "description", "message")
+_SAID = ("text", "cmd", "title", "description", "location", "message")
 
 
 def hashes_in(event: Event) -> set[str]:
@@ -71,6 +71,8 @@ class Erasure:
     spans: set[Span] = field(default_factory=set)
     names: set[str] = field(default_factory=set)
     """Of a person who is forgotten."""
+    named: re.Pattern[str] | None = None
+    """Finds those names in a text, if mentions of them go too."""
     notes: list[str] = field(default_factory=list)
     shortened: dict[str, Chunk] = field(default_factory=dict)
     redacted: list[Event] = field(default_factory=list)
@@ -168,9 +170,9 @@ class Erasure:
         }
         return own | {chunk.sha256 for chunk in (*self.chunks.values(), *self.shortened.values())}
 
-    def texts(self) -> set[str]:
-        said = (event.text(key) for event in self.events.values() for key in _SAID)
-        return {line.strip() for text in said for line in text.splitlines()}
+    def texts(self) -> set[tuple[str, str]]:
+        """Each with its sender."""
+        return {(one.text("sender"), one.text(key)) for one in self.events.values() for key in _SAID if one.text(key)}
 
     def preview(self) -> Preview:
         gone = {*self.chunks, *(event.id for event in self.events.values())}

@@ -1,67 +1,83 @@
 """What the inbox still holds of something forgotten."""
 
-import json
-import re
+import io
+import os
 from collections.abc import Collection
 from pathlib import Path
+from typing import IO
 
-from lifelog_core.person_names import matches
+from lifelog_core.errors import LifelogError
+from lifelog_core.person_names import matches, name_key
+from lifelog_ingest import repacking
 from lifelog_ingest.forgetting.erasure import Erasure
+from lifelog_ingest.forgetting.wording import Wording
+from lifelog_ingest.importers.whatsapp import chat_named
 from lifelog_ingest.inbox import RECEIPT, processed_folder
 from lifelog_resources.files import replacing
 from lifelog_resources.home import Home
 from lifelog_resources.raw import sha256_of
-from lifelog_resources.set_aside import cause_file, failed_folder
-
-_TELLING = 8  # A shorter text, such as "ok", would match lines that are not forgotten.
-_WORD = re.compile(r"\w+")
-_RECEIPT = re.compile(r"(.+)\.receipt(?: \(\d+\))?\.txt")
-_NAMED_FOR_FILE = {"image": "name", "document": "title", "cue": "title"}
+from lifelog_resources.set_aside import cause_file, failed_folder, set_aside
 
 
-def is_text(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"\0" not in file.read(2**16)
+def _is_text(file: IO[bytes]) -> bool:
+    head = file.read(2**16)
+    file.seek(0)
+    return b"\0" not in head
 
 
-def scrub_failed(home: Home, erasure: Erasure) -> None:
-    """Drop the lines that hold it from files in `failed/`, and receipts that are named for it."""
-    texts = {text for text in erasure.texts() if len(text) >= _TELLING} | {f'"{uid}"' for uid in erasure.events}
-    spellings = texts | {json.dumps(text, ensure_ascii=escaped)[1:-1] for text in texts for escaped in (True, False)}
-    # By a word from the middle of each, so that a line is compared with few of them.
-    by_word: dict[str, list[str]] = {}
-    for text in spellings:
-        by_word.setdefault(max(_WORD.findall(text) or [""], key=len), []).append(text)
+def _own_chats(erasure: Erasure) -> list[Path]:
+    """Exports in `failed/` of a forgotten person's own thread. Their photos and voice notes go with them."""
+    keys = set(map(name_key, erasure.names))
+    return [path for path in set_aside(erasure.home) if name_key(chat_named(path.stem)) in keys]
 
-    def forgotten(line: str) -> bool:
-        return any(text in line for word in {"", *_WORD.findall(line)} for text in by_word.get(word, ()))
 
-    for path in failed_folder(home).glob("*"):
-        if path.is_file() and is_text(path):
-            with (
-                replacing(path, durable=True) as draft,
-                path.open(encoding="utf-8", errors="surrogateescape", newline="") as old,
-                draft.open("w", encoding="utf-8", errors="surrogateescape", newline="") as new,
-            ):
-                new.writelines(line for line in old if not forgotten(line))
-    titles = {one.text(_NAMED_FOR_FILE[one.type]) for one in erasure.events.values() if one.type in _NAMED_FOR_FILE}
-    for receipt in processed_folder(home).iterdir() if processed_folder(home).is_dir() else ():
-        if not (file := _RECEIPT.fullmatch(receipt.name)):
-            continue
+def notes_on_failed(erasure: Erasure) -> list[str]:
+    going = _own_chats(erasure)
+    staying = [path for path in set_aside(erasure.home) if path not in going and repacking.is_archive(path)]
+    told = {
+        "These files in the inbox's failed/ go too": going,
+        "Photos and sound in these archives in the inbox's failed/ were never taken in, and stay": staying,
+    }
+    return [f"{what}: {', '.join(path.name for path in paths)}" for what, paths in told.items() if paths]
+
+
+def scrub_failed(erasure: Erasure) -> None:
+    """Take its words out of the text files in `failed/`, and of those in archives there."""
+    home = erasure.home
+    for path in _own_chats(erasure):
+        path.unlink()
+        cause_file(path).unlink()
+    for receipt in processed_folder(home).glob(f"*{RECEIPT}"):
         if any(matches(name, receipt.name.replace("_", " ")) for name in erasure.names):
             _remove_processed(receipt)
-        elif not titles.isdisjoint((file[1], Path(file[1]).stem)) and not receipt.with_name(file[1]).exists():
-            receipt.unlink(missing_ok=True)  # One with its file beside it is a recording's.
+    if not (files := [path for path in failed_folder(home).rglob("*") if path.is_file()]):
+        return
+    wording = Wording(erasure)
 
+    def edit(old: IO[bytes], new: IO[bytes]) -> bool:
+        if not _is_text(old):
+            return False
+        lines = io.TextIOWrapper(old, encoding="utf-8", errors="surrogateescape", newline="")
+        new.writelines(line.encode(errors="surrogateescape") for line in wording.without(lines))
+        lines.detach()
+        return True
 
-def unsearchable(home: Home) -> list[str]:
-    """A note on files in `failed/` that partly went in and cannot be edited, such as archives."""
-    names = [
-        path.name
-        for path in failed_folder(home).glob("*")
-        if cause_file(path).exists() and "went in" in cause_file(path).read_text(errors="replace") and not is_text(path)
-    ]
-    return [f"These files in the inbox's failed/ may hold it too, so delete them: {', '.join(names)}"] if names else []
+    for path in files:
+        with path.open("rb") as old:
+            if repacking.is_archive(path):
+                try:
+                    repacking.repack(path, edit=edit)
+                except LifelogError:
+                    erasure.notes.append(f"{path.name} in the inbox's failed/ cannot be edited, so delete it.")
+            elif _is_text(old):
+                with replacing(path, durable=True) as draft, draft.open("wb") as new:
+                    edit(old, new)
+                    new.flush()
+                    os.utime(draft, (modified := path.stat().st_mtime, modified))  # It may be what dates the file.
+    for path in files:
+        if path.exists() and not path.stat().st_size:
+            path.unlink()
+            cause_file(path).unlink(missing_ok=True)
 
 
 def _remove_processed(receipt: Path) -> None:
@@ -79,3 +95,8 @@ def remove_copies(home: Home, items: Collection[str], files: Collection[str]) ->
     for path in [*processed_folder(home).glob("*"), *failed_folder(home).glob("*")]:
         if path.is_file() and path.stat().st_size in sizes and sha256_of(path) in files:
             path.unlink()
+            cause_file(path).unlink(missing_ok=True)
+    # A receipt with no file beside it is only a log, and its name can say who or what was forgotten.
+    for receipt in processed_folder(home).glob("*.receipt*.txt"):
+        if not receipt.with_name(receipt.name.removesuffix(RECEIPT)).exists() or not receipt.name.endswith(RECEIPT):
+            receipt.unlink()

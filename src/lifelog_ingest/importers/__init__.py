@@ -86,7 +86,15 @@ class Skipped:
     """Whether the owner may miss it, as they would a photo. The inbox then keeps the file."""
 
 
-Item = Event | Recording | Picture | Extra | Skipped | Problem
+@dataclass(frozen=True)
+class Member:
+    """In an archive: the items that follow are this file's."""
+
+    name: str
+
+
+Item = Event | Recording | Picture | Extra | Skipped | Problem | Member
+GARBLED = Skipped("files with letters that are not UTF-8", wanted=True)
 
 
 class Importer(Protocol):
@@ -98,6 +106,17 @@ class Importer(Protocol):
 
 def open_text(path: Path) -> TextIO:
     return path.open(encoding="utf-8-sig", errors="replace")
+
+
+def is_garbled(path: Path) -> bool:
+    """Whether some of its bytes are read as the replacement character."""
+    with path.open(encoding="utf-8") as file:
+        try:
+            while file.read(2**20):
+                pass
+        except UnicodeDecodeError:
+            return True
+    return False
 
 
 def lines_of(path: Path) -> Iterator[tuple[int, str]]:

@@ -1,5 +1,6 @@
 """Zip archives, as WhatsApp, ChatGPT, Claude, Google Calendar and Notion export them. Only their text is read."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -7,14 +8,16 @@ import tempfile
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from lifelog_core.errors import LifelogError, TooLargeError
-from lifelog_ingest.importers import Item, Options, Problem, Skipped, importer_for
+from lifelog_ingest.importers import GARBLED, Item, Member, Options, Problem, Skipped, importer_for, is_garbled
 
 FORMAT = "zip"
+MAGIC = "PK\x03\x04"
 MAX_UNPACKED = 8 * 2**30
 MAX_RATIO = 100
 MAX_LISTING = 8 * 2**20
@@ -25,7 +28,7 @@ _LISTING_SIZE = re.compile(rb"PK\x05\x06.{8}(.{4})|PK\x06\x06.{36}(.{8})", re.DO
 
 
 def recognises(path: Path, head: str) -> bool:
-    return head.startswith("PK\x03\x04")
+    return head.startswith(MAGIC)
 
 
 def _check_listing(path: Path) -> None:
@@ -48,38 +51,50 @@ def _wanted(member: zipfile.ZipInfo) -> bool:
     return name.suffix.lower() in _TEXT and not any(part.startswith(".") for part in name.parts)
 
 
-def read(path: Path, options: Options) -> Iterator[Item]:
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[zipfile.ZipFile]:
     _check_listing(path)
     try:
         with zipfile.ZipFile(path) as archive:
-            members = [one for one in archive.infolist() if not _is_litter(one)]
-            # A member is never read past the size that it declares.
-            size = sum(one.file_size for one in members if _wanted(one))
-            if size > min(MAX_UNPACKED, max(MAX_RATIO * path.stat().st_size, _ANY_RATIO)):
-                raise TooLargeError(
-                    f"its text unpacks to more than 8 GB, or to over {MAX_RATIO} times the archive's size"
-                )
-            known = False
-            for member in members:
-                for item in _items(archive, member, path.stem, options) if _wanted(member) else [_LEFT_OUT]:
-                    known |= item is not _LEFT_OUT
-                    yield item
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError):
         raise LifelogError("the archive is damaged or cut off") from None
-    if not known:
-        raise LifelogError("the archive holds no export that lifelog reads")
 
 
-def _items(archive: zipfile.ZipFile, member: zipfile.ZipInfo, stem: str, options: Options) -> Iterator[Item]:
+def check_size(path: Path, members: Iterable[zipfile.ZipInfo], most: int) -> None:
+    """A member is never read past the size that it declares."""
+    if sum(one.file_size for one in members) > min(most, max(MAX_RATIO * path.stat().st_size, _ANY_RATIO)):
+        raise TooLargeError(f"its text unpacks to more than 8 GB, or to over {MAX_RATIO} times the archive's size")
+
+
+def unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     # `zipfile` unpacks the other methods with no bound on memory.
     if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise LifelogError("the archive is encrypted, or is not deflated: unpack it, and import the folder")
+    return archive.open(member)
+
+
+def read(path: Path, options: Options) -> Iterator[Item]:
+    with opened(path) as archive:
+        members = [one for one in archive.infolist() if not _is_litter(one)]
+        check_size(path, filter(_wanted, members), MAX_UNPACKED)
+        known = False
+        for member in members:
+            yield Member(member.filename)
+            for item in _items(archive, member, path.stem, options) if _wanted(member) else [_LEFT_OUT]:
+                known |= item is not _LEFT_OUT
+                yield item
+    if not known:
+        raise LifelogError("the archive holds no export that lifelog reads: for its media, unpack it and import that")
+
+
+def _items(archive: zipfile.ZipFile, member: zipfile.ZipInfo, stem: str, options: Options) -> Iterator[Item]:
     parts = [part for part in PurePosixPath(member.filename.replace("\\", "/")).parts if part.strip("/.")]
     with tempfile.TemporaryDirectory(prefix="lifelog-") as folder:
         file = Path(folder, stem.strip(".") or "archive", *parts[-8:])
         file.parent.mkdir(parents=True)
-        with archive.open(member) as packed, file.open("wb") as unpacked:
-            shutil.copyfileobj(packed, unpacked)
+        with unpacked(archive, member) as source, file.open("wb") as target:
+            shutil.copyfileobj(source, target)
         os.utime(file, (time.mktime((*member.date_time, 0, 0, -1)),) * 2)
         try:
             importer = importer_for(file)
@@ -93,3 +108,5 @@ def _items(archive: zipfile.ZipFile, member: zipfile.ZipInfo, stem: str, options
                 yield Problem(f"{file.name}, {item.where}", item.cause) if isinstance(item, Problem) else item
         except LifelogError as error:
             yield Problem(file.name, str(error))
+        if options.from_inbox and is_garbled(file):
+            yield GARBLED

@@ -54,6 +54,7 @@ def items_in(lines: Iterable[tuple[int, str]], options: Options) -> Iterator[Ite
             yield Problem(f"line {number}", str(error)) if line.endswith("\n") else Skipped("still being written")
     if latest and (title := titles.get("custom-title") or titles.get("ai-title")):
         payload = {"session": latest.text("session"), "title": title[:200], "custom": "custom-title" in titles}
+        payload["revises"] = latest.uid  # So no later title of a forgotten session is kept.
         yield Extra(
             Event(f"{SOURCE}:title:{digest(latest.text('session'), title)}", SOURCE, "title", latest.ts, payload)
         )

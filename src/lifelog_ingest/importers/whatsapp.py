@@ -132,11 +132,15 @@ def _moment(header: re.Match[str], day: date | None, zone: ZoneInfo, last: datet
     return max(moment, local.replace(fold=1).astimezone(UTC)) if last and moment < last else moment
 
 
+def chat_named(stem: str) -> str:
+    """The chat that WhatsApp named a file for, if it did."""
+    found = _FILE_NAME.fullmatch(_COPY.sub("", _MARKS.sub("", stem)))
+    return unicodedata.normalize("NFC", " ".join(found[1].split())) if found else ""
+
+
 def _named(path: Path, first: _Entry) -> str:
-    """The chat's name, if WhatsApp gave it."""
-    for name in (path.stem, path.parent.name):
-        if found := _FILE_NAME.fullmatch(_COPY.sub("", _MARKS.sub("", name))):
-            return unicodedata.normalize("NFC", " ".join(found[1].split()))
+    if named := chat_named(path.stem) or chat_named(path.parent.name):
+        return named
     sender = _SENDER.match(first.parts[0])
     return _tidy(sender[1]) if sender and first.notice and "encrypt" in first.parts[0] else ""
 
@@ -156,7 +160,8 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             senders[_tidy(sender[1])] = None
     order = "ymd" if re.match(r"\d{4}", next(iter(written))) else options.date_order or _date_order(list(written))
     days = {one: _day(one, order) for one in written}
-    thread = named or (path.parent.name if path.parent.name in senders else ", ".join(sorted(senders)))
+    others = [one for one in senders if len(senders) != 2 or not options.own(one)] or senders
+    thread = named or (path.parent.name if path.parent.name in senders else ", ".join(sorted(others)))
     last, minute, seen = None, 0, Counter[str]()
     for entry in _entries(path):
         if not (sender := _SENDER.match(entry.parts[0])):

@@ -1,6 +1,7 @@
 """The only changes that the ledger's rows ever undergo: those of forgetting."""
 
 import uuid
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -10,11 +11,12 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from lifelog_core.days import from_micros, now, to_micros
+from lifelog_core.likeness import series_of
 from lifelog_core.records import OWNER_SOURCE, Chunk, Event
 from lifelog_core.routing import route
 from lifelog_resources.ledger import Ledger, rows
 from lifelog_resources.ledger.schema import chunks, events, forgotten_spans, head, marks, tombstones, visits
-from lifelog_resources.ledger.tombstoning import bury, chunk_digests, digest_of
+from lifelog_resources.ledger.tombstoning import bury, chunk_digests, event_digests
 from lifelog_resources.sqlite import scrub
 
 T = TypeVar("T")
@@ -94,12 +96,13 @@ def erase(
     left_to_do: dict[str, Any],
 ) -> None:
     """In one transaction: delete the rows, leave their tombstones, make the days pending and record what remains."""
+    series = _series_with_others(ledger, gone)
     with ledger.writing() as (db, position, _):
         deleted = 0
         for batch in _batches(gone):
             deleted += db.execute(events.delete().where(events.c.uid.in_([event.uid for event in batch]))).rowcount
             db.execute(visits.delete().where(visits.c.position.in_([event.position for event in batch])))
-        bury(db, tombstones, ({"digest": digest_of("uid", event.uid), "item": ""} for event in gone))
+        bury(db, tombstones, ({"digest": one, "item": ""} for event in gone for one in event_digests(event, series)))
         for event in redacted:
             db.execute(events.update().where(events.c.uid == event.uid).values(payload=rows.encode(event.payload)))
         for ids in _batches(chunk_ids):
@@ -116,6 +119,13 @@ def erase(
         decision = Event(f"{OWNER_SOURCE}:{uuid.uuid4().hex}", OWNER_SOURCE, FORGOTTEN, now(), left_to_do)
         db.execute(events.insert(), rows.event_row(decision, route(decision), position + 1))
         db.execute(head.update().values(position=position + 1, events=head.c.events + 1 - deleted))
+
+
+def _series_with_others(ledger: Ledger, gone: Collection[Event]) -> set[str]:
+    keys = {(one.source, one.text("key")) for one in gone if series_of(one)}
+    known = (one for source in {source for source, _ in keys} for one in ledger.events_of_type(source, ["event"]))
+    starts = Counter(series for series, _ in {(series_of(one), one.text("key")) for one in known})
+    return {series for series, count in starts.items() if count > 1}
 
 
 def replace_sound(ledger: Ledger, chunk: Chunk) -> None:

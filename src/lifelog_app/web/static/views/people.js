@@ -112,7 +112,7 @@ function Person({ person, owner }) {
         <//>
       </div>
     </div>
-    ${forgetting && html`<${Forget} what=${{ person: person.name }} close=${() => setForgetting(false)} after=${() => go("/people")} />`}
+    ${forgetting && html`<${Forget} what=${{ person: person.name, exact: true }} close=${() => setForgetting(false)} after=${() => go("/people")} />`}
   `;
 }
 
