@@ -14,9 +14,9 @@ from lifelog_core.records import Chunk, Failure
 from lifelog_resources.audio import UnreadableAudioError, probe
 from lifelog_resources.day_tables import RAW_CHUNKS, RAW_EVENTS
 from lifelog_resources.home import Home
+from lifelog_resources.machine import cores
 from lifelog_resources.memo import memo_key
 from lifelog_resources.speech import vad
-from lifelog_resources.speech.machine import cores
 from lifelog_resources.speech.tables import Stretch
 
 _SEAM = timedelta(seconds=1)

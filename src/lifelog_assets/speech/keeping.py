@@ -2,14 +2,15 @@
 
 import contextlib
 import functools
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import timedelta
 
 import numpy as np
 
 from lifelog_assets.speech.heard import HeardSpeaker
 from lifelog_core.days import now
-from lifelog_resources.audio import RATE, UnreadableAudioError, wav_bytes
+from lifelog_resources.audio import UnreadableAudioError, wav_bytes
 from lifelog_resources.files import replacing
 from lifelog_resources.home import Home
 from lifelog_resources.memo import memo_key
@@ -54,16 +55,24 @@ def keep_clips(home: Home, wanted: Mapping[str, Sequence[Sample]]) -> None:
     for path in folder.glob("*.wav"):
         if path.name not in wanted:
             path.unlink()
-    for name, samples in wanted.items():
-        if not (folder / name).exists():
-            with contextlib.suppress(UnreadableAudioError), replacing(folder / name) as draft:
-                draft.write_bytes(_clip(home, sound, samples))
+    spans = [
+        (*span, name) for name, own in wanted.items() if not (folder / name).exists() for span in _spans(home, own)
+    ]
+    parts, left = defaultdict(list), Counter(span[-1] for span in spans)
+    for sha256, track, start, end, name in sorted(spans):  # In this order a file is decoded once for all its voices.
+        with contextlib.suppress(UnreadableAudioError):
+            parts[name].append(sound.cut(sha256, track, start, end))
+            left[name] -= 1
+        if not left[name]:
+            with replacing(folder / name) as draft:
+                draft.write_bytes(wav_bytes(np.concatenate(parts.pop(name))))
 
 
-def _clip(home: Home, sound: Sound, samples: Sequence[Sample]) -> bytes:
-    clip = np.zeros(0, np.float32)
+def _spans(home: Home, samples: Sequence[Sample]) -> Iterator[tuple[str, str, float, float]]:
+    left: float = _CLIP_SECONDS
     for sample in samples:
-        if (left := _CLIP_SECONDS - len(clip) / RATE) > 0 and (chunk := home.ledger.chunk(sample.chunk_id)):
+        if left > 0.01 and (chunk := home.ledger.chunk(sample.chunk_id)):
             start = max((sample.start + sample.end - left) / 2, sample.start)  # The edges may hold another voice.
-            clip = np.concatenate([clip, sound.cut(chunk.sha256, sample.track, start, min(start + left, sample.end))])
-    return wav_bytes(clip)
+            end = min(start + left, sample.end)
+            left -= end - start
+            yield chunk.sha256, sample.track, start, end

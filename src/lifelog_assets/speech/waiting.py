@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from lifelog_resources.home import Home
+from lifelog_resources.machine import on_battery
 from lifelog_resources.pending import PendingDay
 from lifelog_resources.speech.backlog import unapproved_hours
-from lifelog_resources.speech.machine import on_battery
 
 
 def models_must_wait(home: Home, pending: Sequence[PendingDay] = ()) -> bool:

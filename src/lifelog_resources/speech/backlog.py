@@ -8,9 +8,9 @@ from typing import Any
 from lifelog_core.days import bounds, now
 from lifelog_resources.files import write_text
 from lifelog_resources.home import Home
+from lifelog_resources.machine import on_battery
 from lifelog_resources.pending import PendingDay
 from lifelog_resources.speech.choice import CLOUD, backend_name
-from lifelog_resources.speech.machine import on_battery
 
 APPROVED = "backfill_approved"
 _APPROVAL_LASTS = timedelta(days=30)

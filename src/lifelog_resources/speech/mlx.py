@@ -9,9 +9,9 @@ from typing import Any
 from lifelog_core.errors import LifelogError
 from lifelog_core.settings import Settings
 from lifelog_resources.audio import Samples
+from lifelog_resources.machine import lower_priority
 from lifelog_resources.models import hub_file
 from lifelog_resources.speech.backend import Backend, Window, Word
-from lifelog_resources.speech.machine import lower_priority
 
 MODEL = "mlx-community/whisper-large-v3-turbo"
 

@@ -9,8 +9,8 @@ import numpy as np
 from lifelog_core.errors import LifelogError
 from lifelog_resources.audio import RATE
 from lifelog_resources.home import Home
+from lifelog_resources.machine import lower_priority
 from lifelog_resources.speech.diarizer import Diarizer, Piece, Speaker, mean_print
-from lifelog_resources.speech.machine import lower_priority
 
 MODEL = "pyannote/speaker-diarization-community-1"
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from lifelog_resources.audio import RATE, Samples, decode
 from lifelog_resources.home import Home
+from lifelog_resources.machine import cores, lower_priority
 from lifelog_resources.speech.echo import echoed
-from lifelog_resources.speech.machine import cores, lower_priority
 from lifelog_resources.speech.tables import APP, MIC, MIX
 
 Span = tuple[float, float]

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from lifelog_core.errors import LifelogError
 from lifelog_resources.audio import RATE, Samples
 from lifelog_resources.home import Home
+from lifelog_resources.machine import cores, lower_priority
 from lifelog_resources.models import hub_file
 from lifelog_resources.raw import sha256_of
-from lifelog_resources.speech.machine import cores, lower_priority
 from lifelog_resources.speech.voice_file import local_voice_file
 
 Print = NDArray[np.float32]

@@ -11,11 +11,11 @@ import numpy as np
 from lifelog_core.errors import LifelogError
 from lifelog_core.settings import Settings
 from lifelog_resources.audio import RATE, Samples
+from lifelog_resources.machine import cores, lower_priority, reuse_memory
 from lifelog_resources.models import converted
 from lifelog_resources.speech.backend import Backend, Window, Word
 from lifelog_resources.speech.invention import has_loop
 from lifelog_resources.speech.keywords import maybe_misheard, with_keywords
-from lifelog_resources.speech.machine import cores, lower_priority
 
 CPU_MODEL, GPU_MODEL = "openai/whisper-small", "openai/whisper-large-v3-turbo"
 
@@ -23,6 +23,8 @@ _FRAMES = 3000
 _FRAMES_PER_SECOND = 100
 _TOKENS_PER_SECOND = 14
 """More than the fastest speech needs, in Vietnamese too. It cuts a loop short."""
+_CPU_WINDOWS = 8
+"""Decoded at one time. Windows in a batch share each read of the weights, and each holds 110 MB with whisper-small."""
 _PASSED_OVER, _WORD_SECONDS = 4.0, 0.6
 
 
@@ -34,7 +36,8 @@ class FasterWhisper(Backend):
         self._gpu = settings.asr_device == "cuda" or (settings.asr_device == "auto" and _has_gpu())
         self.model = settings.asr_model or (GPU_MODEL if self._gpu else CPU_MODEL)
         # On a CPU, decoding is too fine-grained to share between threads, so each core gets its own windows.
-        self.at_once, self.batch = (1, 16) if self._gpu else (min(cores(), 4), 2)
+        self.at_once = 1 if self._gpu else min(cores(), 4)
+        self.batch = 16 if self._gpu else min(_CPU_WINDOWS // self.at_once, 4)
         self._loading = threading.Lock()
 
     def pull(self) -> None:
@@ -51,6 +54,7 @@ class FasterWhisper(Backend):
 
         folder = converted(self.model)
         lower_priority()
+        reuse_memory()
         try:
             whisper = WhisperModel(
                 str(folder),
@@ -76,8 +80,13 @@ class FasterWhisper(Backend):
         return {token[2:-2]: chance for token, chance in whisper.model.detect_language(encoded)[0]}
 
     def _encode(self, features: Samples) -> Any:
+        from ctranslate2 import StorageView
+
         try:
-            return self._whisper.encode(features)
+            if self._gpu:
+                return self._whisper.encode(features)
+            # The encoder's work on one window already outgrows a CPU's caches, so a batch only slows it.
+            return StorageView.from_array(np.concatenate([np.array(self._whisper.encode(one)) for one in features]))
         except RuntimeError as error:
             hint = ". Install cuBLAS and cuDNN, or set asr_device to cpu" if self._gpu else ""
             raise LifelogError(f"The speech model {self.model} did not run: {error}{hint}") from None

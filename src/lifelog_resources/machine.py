@@ -1,10 +1,13 @@
 """Sharing the machine with its owner."""
 
+import ctypes
 import os
+import platform
 
 import psutil
 
 _NICENESS = 10
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def cores() -> int:
@@ -17,6 +20,23 @@ def lower_priority() -> None:
     """Call before loading a model: on Linux a thread keeps the priority that it was started with."""
     if os.getpriority(os.PRIO_PROCESS, 0) < _NICENESS:
         os.setpriority(os.PRIO_PROCESS, 0, _NICENESS)
+
+
+def reuse_memory() -> None:
+    """Call before loading Whisper. glibc gives back each large block when it is freed, and Whisper frees one in every
+    layer: faulting them in again takes a fifth of its time."""
+    _tune_malloc(_M_MMAP_MAX, 0)
+    _tune_malloc(_M_TRIM_THRESHOLD, 2**29)
+
+
+def use_one_arena() -> None:
+    """Call before any thread starts. Only glibc's first arena can hold the blocks that `reuse_memory` is for."""
+    _tune_malloc(_M_ARENA_MAX, 1)
+
+
+def _tune_malloc(option: int, value: int) -> None:
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(option, value)
 
 
 def on_battery() -> bool:
