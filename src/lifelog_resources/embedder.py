@@ -1,8 +1,5 @@
 """Text as vectors, by a model on this machine or by any LiteLLM provider."""
 
-import functools
-import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,7 +9,8 @@ from numpy.typing import NDArray
 
 from lifelog_core.errors import LifelogError
 from lifelog_resources.home import Home
-from lifelog_resources.models import converted, is_cached
+from lifelog_resources.models import converted, is_cached, settings_of
+from lifelog_resources.text_encoder import text_encoder
 
 Vectors = NDArray[np.float32]
 PROVIDER_PREFIX = "litellm:"
@@ -43,58 +41,13 @@ def unit(vectors: NDArray[Any]) -> Vectors:
     return scaled
 
 
-class TextEncoder:
-    """A converted BERT-family model with its tokenizer."""
-
-    _BATCH_TOKENS = 768
-
-    def __init__(self, folder: Path, max_tokens: int) -> None:
-        import ctranslate2
-        from tokenizers import Tokenizer
-
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(max_tokens)
-        self._typed = _read_json(folder / "source_config.json").get("type_vocab_size", 0) > 1
-        try:
-            self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=min(_cores(), 4))
-        except (RuntimeError, ValueError) as error:
-            raise LifelogError(f"The model in {folder} is not a text encoder that loads: {error}") from None
-
-    def pooled(self, inputs: Sequence[str] | Sequence[tuple[str, str]], pooling: str) -> Vectors:
-        """`pooling` is `mean`, `first`, or `pooler` for the model's own layer over the first token."""
-        encoded = [
-            self.tokenizer.encode(*one) if isinstance(one, tuple) else self.tokenizer.encode(one) for one in inputs
-        ]
-        rows: dict[int, Vectors] = {}
-        # Texts of like length go together, since a batch is padded to its longest.
-        waiting = sorted(range(len(encoded)), key=lambda at: -len(encoded[at].ids))
-        done = 0
-        while done < len(waiting):
-            batch = waiting[done : done + max(1, self._BATCH_TOKENS // len(encoded[waiting[done]].ids))]
-            done += len(batch)
-            types = [encoded[at].type_ids for at in batch] if self._typed else None
-            output = self._model.forward_batch([encoded[at].ids for at in batch], token_type_ids=types)
-            states = np.array(output.pooler_output if pooling == "pooler" else output.last_hidden_state)
-            for at, state in zip(batch, states, strict=True):
-                length = len(encoded[at].ids) if pooling == "mean" else 1
-                rows[at] = state if pooling == "pooler" else state[:length].mean(axis=0)
-        return np.stack([rows[at] for at in range(len(encoded))])
-
-
-@functools.lru_cache(maxsize=4)
-def text_encoder(folder: Path, max_tokens: int) -> TextEncoder:
-    """Loaded once in a process, whichever home asks."""
-    return TextEncoder(folder, max_tokens)
-
-
 class LocalEmbedder:
     def __init__(self, folder: Path) -> None:
-        limit = _read_json(folder / "sentence_bert_config.json").get("max_seq_length") or 256
+        limit = settings_of(folder, "sentence_bert_config.json").get("max_seq_length") or 256
         self._encoder = text_encoder(folder, min(limit, 256))
-        first = _read_json(folder / "1_Pooling/config.json").get("pooling_mode_cls_token")
+        first = settings_of(folder, "1_Pooling/config.json").get("pooling_mode_cls_token")
         self._pooling = "first" if first else "mean"
-        prompts = _read_json(folder / "config_sentence_transformers.json").get("prompts") or {}
+        prompts = settings_of(folder, "config_sentence_transformers.json").get("prompts") or {}
         if "e5" in folder.name.split("-"):  # That family is trained with these, and its files do not say so.
             prompts = {"query": "query: ", "document": "passage: "}
         self._prompts = {True: prompts.get("query", ""), False: prompts.get("document", "")}
@@ -132,11 +85,3 @@ class ProviderEmbedder:
                 raise LifelogError(f"The embedding model {self._model} left some texts without a vector")
             rows += [item["embedding"] for item in sorted(reply.data, key=lambda item: item["index"])]
         return unit(np.array(rows))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from lifelog_core.errors import LifelogError
-from lifelog_resources.embedder import Vectors, text_encoder
+from lifelog_resources.embedder import Vectors
 from lifelog_resources.home import Home
 from lifelog_resources.models import converted
+from lifelog_resources.text_encoder import text_encoder
 
 
 def reranker_name(home: Home) -> str | None:

@@ -1,10 +1,12 @@
 """Models on this machine. Each is fetched and converted once, into a cache that all homes share."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 from filelock import FileLock
@@ -48,6 +50,11 @@ def converted(name_or_folder: str | Path) -> Path:
             draft.replace(target)
             shutil.rmtree(download, ignore_errors=True)
     return target
+
+
+def settings_of(folder: Path, name: str) -> dict[str, Any]:
+    """One of a converted model's JSON files, which it need not have."""
+    return json.loads((folder / name).read_text(encoding="utf-8")) if (folder / name).exists() else {}
 
 
 def hub_file(repo: str, filename: str) -> Path:

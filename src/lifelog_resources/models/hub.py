@@ -16,6 +16,7 @@ _WEIGHTS = (("model.bin", "vocabulary.*"), ("model.safetensors",), ("model-*-of-
 SETTINGS_FILES = (
     "tokenizer.json",
     "tokenizer_config.json",
+    "sentencepiece.bpe.model",
     "preprocessor_config.json",
     "generation_config.json",
     "sentence_bert_config.json",
