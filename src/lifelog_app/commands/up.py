@@ -10,6 +10,7 @@ from lifelog_app.commands.serve import host_option, port_option
 def command(port: int, host: str, ui_port: int) -> None:
     """Run everything: the HTTP server, the Dagster daemon and the Dagster UI."""
     import signal
+    import threading
 
     from filelock import Timeout
 
@@ -18,6 +19,7 @@ def command(port: int, host: str, ui_port: int) -> None:
     from lifelog_app.supervisor import dagster_running, free_port
     from lifelog_app.welcome import finish_unfinished, welcome
     from lifelog_core.errors import LifelogError
+    from lifelog_recall.search.warming import warm
     from lifelog_resources.home import Home
 
     def stop(*_: object) -> None:
@@ -38,5 +40,6 @@ def command(port: int, host: str, ui_port: int) -> None:
         app = create_app(home)
         app.state.dagster_ui = f"http://127.0.0.1:{ui_port}"
         welcome(home, host, port, ui_port)
+        threading.Thread(target=warm, args=[home]).start()
         with dagster_running(home, ui_port):
             serve(app, listener)
