@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import zipfile
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -82,13 +81,13 @@ def measure(path: Path) -> None:
 
     home, importer = Home(), importer_for(path)
     options, began = Options(home.zone), time.perf_counter()
-    count = sum(1 for _ in importer.read(path, options)) if importer.FORMAT != "zip" else 0
+    count = sum(1 for _ in importer.read(path, options))
     parsed = time.perf_counter()
     report = import_file(home, path, options)
     stored = time.perf_counter()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     rates = f"{count / (parsed - began):,.0f} parsed a second, {report.new / (stored - parsed):,.0f} stored"
-    print(f"refused in {stored - parsed:.3f} s" if report.failure else rates, f"{peak:.0f} MB", sep=", ")
+    print(report.failure or rates, f"{peak:.0f} MB", sep=", ")
 
 
 def run(name: str, path: Path) -> None:
@@ -106,10 +105,6 @@ def main(size: int) -> None:
                 with path.open("w", encoding="utf-8") as file:
                     file.writelines(lines(count))
                 run(f"{name}, {count:,}", path)
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive, archive.open("_chat.txt", "w") as member:
-            for _ in range(500):
-                member.write(b"a" * 2**20)
-        run("A zip bomb of 500 MB", path)
 
 
 if __name__ == "__main__":

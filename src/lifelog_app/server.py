@@ -20,6 +20,7 @@ from lifelog_app.own_names import OwnNames
 from lifelog_app.web.pages import StrictHeaders, add_pages
 from lifelog_core.errors import ConflictError, LifelogError, NotFoundError, TooLargeError
 from lifelog_ingest.payloads import storable
+from lifelog_ingest.uploads import BoundedBodies
 from lifelog_mcp.http import mcp_endpoint
 from lifelog_resources.home import Home
 
@@ -64,6 +65,7 @@ def create_app(home: Home) -> FastAPI:
     add_pages(app)
     for kind in (LifelogError, RequestValidationError, ClientDisconnect, OSError, sa.exc.OperationalError):
         app.add_exception_handler(kind, _refusal)
+    app.add_middleware(BoundedBodies)
     app.add_middleware(TokenRequired, home=home)
     app.add_middleware(OwnNames, hosts=home.settings.hosts, extensions=True)
     app.add_middleware(StrictHeaders)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import reprlib
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,13 +14,15 @@ from lifelog_core.days import checked, parse_time
 from lifelog_core.errors import LifelogError, TooLargeError
 from lifelog_core.masking import mask
 from lifelog_core.records import OWNER_SOURCE, Event
-from lifelog_ingest.payloads import cleaned, storable
+from lifelog_ingest.payloads import TOO_LONG, cleaned, storable
 from lifelog_resources.chats import Blocked
 from lifelog_resources.home import Home
 from lifelog_resources.set_aside import set_aside_text
 
 MAX_BATCH = 50_000
 MAX_NAME = 512
+_OPENING = reprlib.Repr()
+_OPENING.maxlevel, _OPENING.maxstring = 3, 10_000
 
 
 class Rejected(BaseModel):
@@ -98,5 +101,7 @@ def _set_aside(home: Home, refused: list[Any], rejected: list[Rejected]) -> None
 def _masked_line(raw: object) -> str:
     try:
         return json.dumps(cleaned({"event": raw})["event"], ensure_ascii=False)
-    except TooLargeError:
+    except TooLargeError as error:
+        if str(error) == TOO_LONG:  # Masking all of it would hold up the server.
+            return mask(storable(json.dumps(_OPENING.repr(raw), ensure_ascii=False)))
         return mask(storable(json.dumps(raw, ensure_ascii=False)))

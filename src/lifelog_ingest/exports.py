@@ -44,9 +44,10 @@ class _Mended:
         """What was read since the parser last gave a value. It reads a long string again for each block."""
 
     def read(self, size: int) -> bytes:
-        self.undigested += size
         if self.undigested > MAX_STRING + _BLOCK:
             raise TooLargeError(f"its JSON holds a text of over {MAX_STRING // 2**20} MB")
+        size = size and max(size, min(self.undigested, 8 * _BLOCK))
+        self.undigested += size
         pieces = [self._file.read(size)]
         while "\\" in pieces[-1][-12:]:  # No escape, and no pair of them, is cut in two.
             pieces.append(self._file.read(1024))

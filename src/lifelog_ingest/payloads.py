@@ -11,6 +11,7 @@ from lifelog_core.masking import MASK, mask
 MAX_DEPTH = 32
 MAX_VALUES = 4_000_000
 MAX_CHARACTERS = 2_000_000
+TOO_LONG = f"it holds more than {MAX_CHARACTERS:,} characters"
 
 _HALF = re.compile("[\ud800-\udfff]")
 # One long id in ten would pass for a card number, and masking it would join threads that have nothing in common.
@@ -19,7 +20,7 @@ _ID = re.compile("[0-9a-f]+")
 _SECRET_FIELD = re.compile("(?i)(?:.*[_-])?(?:password|passwd|secret|token|api[_-]?key|authorization)")
 
 
-def parse_json(data: bytes | str) -> Any:
+def parse_json(data: bytes | bytearray | str) -> Any:
     text = data if isinstance(data, str) else data.decode("utf-8-sig", "replace")
     # Each value costs some 60 bytes once parsed, so their number is bounded first.
     if len(text) > MAX_VALUES and sum(map(text.count, ",[{")) > MAX_VALUES:
@@ -42,9 +43,9 @@ def cleaned(payload: dict[str, Any]) -> dict[str, Any]:
 
     def clean(value: Any, field: str, depth: int) -> Any:
         nonlocal room
-        room -= len(value) if isinstance(value, str) else 1
+        room -= len(value) if isinstance(value, str | dict | list | tuple) else 0
         if room < 0:
-            raise TooLargeError(f"it holds more than {MAX_CHARACTERS:,} characters")
+            raise TooLargeError(TOO_LONG)
         if isinstance(value, str):
             if value and _SECRET_FIELD.fullmatch(field):
                 return MASK

@@ -8,11 +8,15 @@ from typing import BinaryIO
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lifelog_core.errors import LifelogError, TooLargeError
 
 MAX_UPLOAD = 8 * 2**30
+MAX_BODY = 8 * 2**20
 MAX_FIELDS = 2**20
 MAX_PARTS = 16
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
@@ -20,15 +24,32 @@ FILE_BODY = {"requestBody": {"required": True, "content": _BYTES}}
 """In OpenAPI, the body that `receive_file` reads."""
 
 
-async def bounded(request: Request, limit: int) -> AsyncIterator[bytes]:
-    too_large = TooLargeError(f"the body is larger than {limit // 2**20:,} MB")
-    if int(request.headers.get("content-length") or 0) > limit:
-        raise too_large
-    size = 0
-    async for block in request.stream():
-        if (size := size + len(block)) > limit:
-            raise too_large
-        yield block
+class BoundedBodies:
+    """Stands before every route, so that none reads more than `MAX_BODY` unless it asks to, with `bounded`."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        size, state = 0, scope.setdefault("state", {})
+
+        def check(length: int) -> None:
+            if length > (limit := state.get("body_limit", MAX_BODY)):
+                raise HTTPException(413, f"the body is larger than {limit / 2**20:,.4g} MB")
+
+        async def counted() -> Message:
+            nonlocal size
+            check(0 if size else int(Headers(scope=scope).get("content-length") or 0))
+            message = await receive()
+            check(size := size + len(message.get("body", b"")))
+            return message
+
+        await self.app(scope, counted if scope["type"] == "http" else receive, send)
+
+
+def bounded(request: Request, limit: int) -> AsyncIterator[bytes]:
+    request.state.body_limit = limit
+    return request.stream()
 
 
 async def receive_file(request: Request, path: Path, limit: int) -> None:

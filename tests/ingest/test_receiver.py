@@ -84,6 +84,21 @@ def test_oversized_upload_is_refused_by_its_length(client):
     assert client.post("/chunks", content=b"", headers=headers).status_code == 413
 
 
+def test_body_past_its_routes_limit_is_refused_whether_or_not_its_length_is_declared(client):
+    body = json.dumps([message("a", TS, "fits")]).encode() + b" " * 9 * 2**20
+    as_json = {"Content-Type": "application/json"}
+    assert client.post("/events", content=body).json()["new"] == 1
+    for content in (body, iter([body])):
+        refused = client.post("/api/notes", content=content, headers=as_json)
+        assert (refused.status_code, refused.json()) == (413, {"detail": "the body is larger than 8 MB"})
+
+
+def test_event_past_the_limit_is_set_aside_in_short(home, client):
+    reply = client.post("/events", json=[message("long", TS, "Opening words " * 200_000), message("a", TS, "fits")])
+    (kept,) = (home.inbox / "failed").glob("*.jsonl")
+    assert (reply.json()["new"], "Opening words" in kept.read_text(), kept.stat().st_size < 20_000) == (1, True, True)
+
+
 def test_bad_event_is_named_and_set_aside_and_the_rest_go_in(home, client):
     good = [
         message("cut", TS, "half \ud83d"),

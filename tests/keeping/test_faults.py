@@ -161,7 +161,7 @@ def test_full_disk_refuses_cleanly_and_all_resumes(home, lifelog, materialize, t
     ("body", "status"),
     [
         (lambda: b"[" * 10**6, 400),
-        (lambda: b"[" + b"[]," * (2 * 10**7) + b"0]", 413),
+        (lambda: b"[" + b"[]," * 10**7 + b"0]", 413),
         (lambda: b" " * (65 * 2**20), 413),
     ],
     ids=["deep", "wide", "large"],

@@ -13,7 +13,7 @@ from lifelog_ingest.events import Receipt, accept_events
 from lifelog_ingest.payloads import parse_json
 from lifelog_ingest.uploads import bounded, receive_form
 
-MAX_EVENTS_BODY = 64 * 2**20
+MAX_EVENTS_BODY = 32 * 2**20
 
 router = APIRouter(tags=["receiver"])
 
@@ -72,5 +72,7 @@ async def post_chunk(request: Request, response: Response, home: ServedHome) -> 
 @router.post("/events", openapi_extra=_body("application/json", {"type": "array", "items": _EVENT}))
 async def post_events(request: Request, home: ServedHome) -> Receipt:
     """Store a batch of events. A bad one is named in `rejected`, and the rest go in."""
-    body = b"".join([block async for block in bounded(request, MAX_EVENTS_BODY)])
+    body = bytearray()
+    async for block in bounded(request, MAX_EVENTS_BODY):
+        body += block
     return await run_in_threadpool(lambda: accept_events(home, parse_json(body)))

@@ -43,7 +43,7 @@ def _check_listing(path: Path) -> None:
 
 def _is_litter(member: zipfile.ZipInfo) -> bool:
     parts = PurePosixPath(member.filename).parts
-    return member.is_dir() or "__MACOSX" in parts or ".DS_Store" in parts
+    return not member.file_size or "__MACOSX" in parts or ".DS_Store" in parts
 
 
 def _wanted(member: zipfile.ZipInfo) -> bool:
