@@ -26,6 +26,9 @@ from lifelog_core.records import OWNER
         "[2026/3/14 下午3:05:00] ",
         "2026. 3. 14. 오후 3:05 - ",
         "١٤/٣/٢٠٢٦، ٣:٠٥ م - ",
+        "14/03/2026, 3:05 in the afternoon - ",
+        "14/03/2026 3:05 da tarde - ",
+        "14/3/2026, 3:05 μ.μ. - ",
         "14/3/2569 15:05 - ",
         "14 Mar 2026, 15:05 - ",
         "Mar 14, 2026, 3:05 PM - ",
@@ -34,6 +37,19 @@ from lifelog_core.records import OWNER
 def test_whatsapp_dates_in_every_spelling(home, tmp_path, header):
     take(home, tmp_path / "chat.txt", f"\ufeff{header}Lan: Tỉ lệ 3:1\r\n3/15 mang lều\r\n")
     assert said(home) == [("2026-03-14 15:05", "Lan", "Tỉ lệ 3:1\n3/15 mang lều")]
+
+
+def test_whatsapp_parts_of_the_day_run_across_twelve_and_an_unknown_one_is_named(home, tmp_path):
+    times = ["12:10 nachts", "2:00 nachts", "11:30 中午", "12:30 mittags", "9:00 spät", "9:06 abends", "11:00 at night"]
+    report = take(home, tmp_path / "chat.txt", "".join(f"13.03.26, {one} - Lan: hi\n" for one in times))
+    assert [when[11:] for when, *_ in said(home)] == ["00:10", "02:00", "11:30", "12:30", "21:06", "23:00"]
+    assert ({text for *_, text in said(home)}, report.problems[0][:7]) == ({"hi"}, "line 5:")
+
+
+def test_whatsapp_caption_is_one_message_with_or_without_its_media(home, tmp_path):
+    for media in ("image omitted", "<attached: 00000012-PHOTO-2026-03-13-09-05-07.jpg>"):
+        take(home, tmp_path / "_chat.txt", f"\u200e[13/03/26, 09:05:07] Lan: Our cat \u200e{media}\n")
+    assert [text for *_, text in said(home)] == ["[media]\nOur cat"]
 
 
 def test_ambiguous_dates_name_the_flag_that_settles_them(home, lifelog, tmp_path):

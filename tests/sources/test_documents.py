@@ -112,6 +112,27 @@ def test_subtitles_give_speakers_and_times(home, tmp_path):
     assert [one[1:] for one in said(home)[2:]] == [("", "Note this: one"), ("", "two")]
 
 
+@pytest.mark.parametrize(
+    ("cues", "turns"),
+    [
+        (["bob: Hi", "Smith, Jo: Yes.", "Smith, Jo: Yes."], [("bob", "Hi"), *[("Smith, Jo", "Yes.")] * 2]),
+        (["<v Mai>one</v>\n<v An>two</v>"], [("Mai", "one"), ("An", "two")]),
+        (["one", "one\ntwo", "two\nthree"], [("", "one"), ("", "two"), ("", "three")]),
+    ],
+    ids=["Zoom", "two voices", "live captions"],
+)
+def test_each_speaker_and_each_line_of_a_transcript_comes_once(home, tmp_path, cues, turns):
+    timed = (f"00:0{n}.000 --> 00:0{n + 1}.000\n{cue}\n\n" for n, cue in enumerate(cues))
+    take(home, tmp_path / "2026-03-02 09.00.00.vtt", "WEBVTT\n\n" + "".join(timed))
+    assert [one[1:] for one in said(home)] == turns
+
+
+@pytest.mark.parametrize("top", ["+++\ndate = 2020-03-13T09:00:00+07:00\n+++", "---\ncreated: 1584064800000\n---"])
+def test_markdown_is_dated_by_hugos_and_dendrons_front_matter(home, tmp_path, top):
+    take(home, tmp_path / "a.md", f"{top}\nBasil")
+    assert [(when, text) for when, _, text in said(home)] == [("2020-03-13 09:00", "Basil")]
+
+
 def picture(path, text, font):
     image, tags = Image.new("RGB", (1100, 160), "white"), Image.Exif()
     ImageDraw.Draw(image).text((30, 40), text, "black", font)

@@ -28,7 +28,7 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             seconds = float(text_in(event, "duration"))
             kind, payload = _meaning(value_in(event, "data"))
             if not kind or seconds <= 0:
-                yield Skipped("that take no time")
+                yield Skipped("instants, presence and other watchers")
                 continue
             ts = parse_time(text_in(event, "timestamp"), options.zone)
         except (LifelogError, ValueError) as error:

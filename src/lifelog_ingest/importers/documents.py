@@ -2,20 +2,22 @@
 
 import contextlib
 import re
+import tomllib
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import Event
-from lifelog_ingest.exports import digest, text_in
+from lifelog_ingest.exports import digest, epoch_time, text_in
 from lifelog_ingest.importers import Extra, Item, Options, Skipped, whole_text
 from lifelog_ingest.payloads import MAX_CHARACTERS
 from lifelog_ingest.recording_time import file_time
 
 FORMAT = "Markdown"
 SOURCE = "markdown"
+_TOML = re.compile(r"\+\+\+\n(.{0,20000}?)\n\+\+\+\s*", re.DOTALL)
 _HEADING = re.compile(r"# +(\S.*)")
 
 
@@ -30,6 +32,10 @@ def _front_matter(text: str) -> tuple[dict[str, Any], str]:
 
     # As plain strings, so that a date is read by the same rules as any other, and no alias is ever expanded.
     handler = YAMLHandler()
+    with contextlib.suppress(ValueError, RecursionError):
+        if toml := _TOML.match(text):
+            read = tomllib.loads(toml[1]).items()
+            return {key.lower(): str(one) if isinstance(one, date) else one for key, one in read}, text[toml.end() :]
     with contextlib.suppress(yaml.YAMLError, ValueError, RecursionError):
         if handler.detect(text):
             top, body = handler.split(text)
@@ -43,6 +49,8 @@ def _written_at(path: Path, fields: dict[str, Any], options: Options) -> datetim
 
     if not (written := (text_in(fields, "created") or text_in(fields, "date")).strip()[:60]):
         return options.at or file_time(path, 0, options.zone)[0]
+    if written.isdecimal() and len(written) in (10, 13):
+        return epoch_time(written)
     noon = datetime(1900, 1, 1, 12, tzinfo=options.zone)
     order = "ymd" if re.match(r"\d{4}", written) else options.date_order
     try:

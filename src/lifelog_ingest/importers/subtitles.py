@@ -19,6 +19,7 @@ _TIMES = re.compile(rf"^[ \t]*{_CLOCK}[ \t]*-->[ \t]*{_CLOCK}", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,40})?\s([^<>]{1,80})>")
 _TAG = re.compile(r"</?(?:[a-z]{1,4}\b|\d\d:)[^<>]{0,200}>|\{\\[^{}]{0,100}\}", re.IGNORECASE)
 _NAMED = re.compile(r"\[?([^\W\d][\w .'()-]{0,40}?)\]?:\s+(?=\S)")
+_LABELLED = re.compile(r"\[?([^\s:<][^:]{0,60}?)\]?:\s+(?=\S)")
 _MOST_LINES = 1000
 
 
@@ -62,16 +63,27 @@ def _plain(line: str) -> str:
     return " ".join(html.unescape(_TAG.sub("", line)).split())
 
 
-def _said(lines: list[str], voice: str) -> tuple[str, str]:
-    text = " ".join(lines)
-    named = None if voice else _NAMED.match(text)
-    if named and len(words := named[1].split()) <= 5 and words[0][0].isupper() and not words[-1][0].islower():
-        return named[1], text[named.end() :]
-    return html.unescape(voice), text
+def _said(text: str, all_named: bool) -> tuple[str, str]:
+    """Where not every cue opens with a name, as Zoom's do, only what looks like one is taken for one."""
+    if named := (_LABELLED if all_named else _NAMED).match(text):
+        words = named[1].split()
+        if all_named or (len(words) <= 5 and words[0][0].isupper() and not words[-1][0].islower()):
+            return named[1], text[named.end() :]
+    return "", text
+
+
+def _voices(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """One cue may hold several speakers."""
+    unvoiced, *spans = _VOICE.split("\n".join(lines))
+    for voice, text in [("", unvoiced)] * bool(unvoiced or not spans) + list(zip(spans[::2], spans[1::2], strict=True)):
+        yield html.unescape(voice.strip()), list(filter(None, map(_plain, text.split("\n"))))
 
 
 def read(path: Path, options: Options) -> Iterator[Item]:
-    length = max((cue.end for cue in _good(path)), default=0)
+    length, count, labelled = 0.0, 0, 0
+    for one in _good(path):
+        length, count = max(length, one.end), count + 1
+        labelled += bool(one.lines and _LABELLED.match(one.lines[0]))
     began = options.at or file_time(path, length, options.zone)[0]
     # It is known by how it opens, so a copy under another name, or a longer version, adds nothing twice.
     key = digest(*((cue.start, cue.end, _plain(" ".join(cue.lines))) for cue in islice(_good(path), 1)))
@@ -81,14 +93,15 @@ def read(path: Path, options: Options) -> Iterator[Item]:
         if isinstance(cue, Problem):
             yield cue
             continue
-        lines = list(filter(None, map(_plain, cue.lines)))
-        rolling = cue.start - before_end < 0.02 and lines[:1] == before[-1:]  # Live captions repeat their last line.
-        voice = _VOICE.search(cue.lines[0]) if cue.lines else None
-        speaker, text = _said(lines[rolling:], voice[1].strip() if voice else "")
-        before, before_end = lines or before, cue.end
-        if not text:
-            yield Skipped("empty or repeated cues")
-            continue
-        payload = {"transcript": key, "title": path.stem, "sender": speaker, "text": text, **options.own(speaker)}
-        uid = f"subtitles:{key}:{digest(cue.start, speaker, text)}"
-        yield Event(uid, "subtitles", "cue", began + timedelta(seconds=cue.start), payload)
+        for order, (voice, lines) in enumerate(_voices(cue.lines)):
+            # Live captions repeat their last line: above the next one, or alone for an instant.
+            repeats = cue.start - before_end < 0.02 and lines[:1] == before[-1:]
+            text = " ".join(lines[repeats and (len(lines) > 1 or cue.end - cue.start < 0.05) :])
+            speaker, text = (voice, text) if voice else _said(text, count > 2 and labelled > 0.9 * count)
+            before, before_end = lines or before, cue.end
+            if not text:
+                yield Skipped("empty or repeated cues")
+                continue
+            payload = {"transcript": key, "title": path.stem, "sender": speaker, "text": text, **options.own(speaker)}
+            uid = f"subtitles:{key}:{digest(cue.start, speaker, text)}"
+            yield Event(uid, "subtitles", "cue", began + timedelta(seconds=cue.start, microseconds=order), payload)

@@ -12,21 +12,20 @@ from zoneinfo import ZoneInfo
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import Event
+from lifelog_ingest.day_periods import PERIOD, hour_of
 from lifelog_ingest.exports import digest
 from lifelog_ingest.importers import Item, Options, Problem, Skipped, lines_of
 from lifelog_ingest.payloads import MAX_CHARACTERS
 
 FORMAT = "WhatsApp"
 
-_AM = r"a\.?\s?m\.?|sa|vorm\.|f\.?m\.?|öö|ص|上午|凌晨|清晨|早上|午前|오전"
-_PM = r"p\.?\s?m\.?|ch|nachm\.|e\.?m\.?|ös|م|中午|下午|傍晚|晚上|午後|오후"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _IN_WORDS = rf"(?:\d\d?[\s-]{_MONTH}|{_MONTH}\s\d\d?),?[\s-]\d{{2,4}}"
 _DATE = rf"(?P<date>\d{{1,4}}(?:[/-]|\.\s?)\d\d?(?:[/-]|\.\s?)\d{{1,4}}|{_IN_WORDS})\.?(?:\sг\.)?"
 _TIME = (
-    rf"(?:(?P<before>{_AM}|{_PM})\s?)?(?P<hour>\d\d?)(?:[:.]|\sh\s)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
-    rf"(?:\s?(?P<after>{_AM}|{_PM}))?"
+    rf"(?:(?P<before>{PERIOD})\s?)?(?P<hour>\d\d?)(?:[:.]|\sh\s)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
+    rf"(?:\s?(?P<after>{PERIOD}|(?P<unknown>[^\W\d][^\d\]:,–-]{{0,20}}?)))?"
 )
 _BETWEEN = r"(?:\s?[,،]\s*|\s+)(?:(?:klo|kl\.|à|às|um|at)\s)?"
 _LAYOUTS = [
@@ -34,7 +33,6 @@ _LAYOUTS = [
     for opens, closes in ((r"\[", r"\]\s+"), ("", r"\s+[-–]\s+"), ("", r":\s"))
     for one, other in ((_DATE, _TIME), (_TIME, _DATE))
 ]
-_IS_PM = re.compile(_PM, re.IGNORECASE)
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _NOTICE = re.compile(r":\s\u200e")  # On iOS, what WhatsApp itself wrote begins with this mark.
 # A colon inside quotation marks is in a notice, such as one of a group's new name.
@@ -45,6 +43,8 @@ _MEDIA = re.compile(
     re.IGNORECASE,
 )
 _MEDIA_NOTICE = re.compile(r"<[^<>]+>|.*(?: omitted|<attached: [^<>]+>)")
+_CAPTIONED = re.compile(r"\s(?:<\w+ ?: \d{8}-[^<>]+>|(?:image|video|audio|GIF|document) omitted)\Z")
+_ENCRYPTED = re.compile("encrypt|verschlüssel|mã h(?:óa|oá)|cifrad|chiffr|criptograf|crittograf|enkripsi")
 _GONE = re.compile(r"(?:This message was deleted|You deleted this message|Tin nhắn này đã bị x(?:óa|oá))\.?|null")
 _EDITED = re.compile(r"<(?:This message was edited|Tin nhắn này đã được chỉnh sửa)\.?>$")
 _FILE_NAME = re.compile(r".*WhatsApp.*?\s(?:with|với|mit|con|avec|com|met|dengan|med|с|-|–)\s(.+)", re.IGNORECASE)
@@ -64,7 +64,7 @@ def _layout(head: str) -> re.Pattern[str] | None:
     """The first line's. A message that quotes another chat in another layout is then not cut."""
     for line in _MARKS.sub("", head).lstrip().split("\n")[:8]:
         for layout in _LAYOUTS:
-            if layout.match(line[:200]):
+            if (header := layout.match(line[:200])) and not header["unknown"]:
                 return layout
     return None
 
@@ -80,7 +80,9 @@ def _entries(path: Path) -> Iterator[_Entry]:
     for number, raw in lines_of(path):
         line = raw if raw.isascii() else _MARKS.sub("", raw)
         layout = layout or _layout(line)
-        if layout and (header := layout.match(line)):
+        header = layout.match(line) if layout else None
+        # On a 12-hour clock, other words after the time are a part of the day. Elsewhere someone typed them.
+        if header and (not header["unknown"] or (entry and (entry.header["before"] or entry.header["after"]))):
             if entry:
                 yield entry
             entry, size = _Entry(number, header, bool(_NOTICE.search(raw, 0, 160)), [line[header.end() :]]), 0
@@ -122,8 +124,8 @@ def _date_order(written: list[str]) -> str:
 
 def _moment(header: re.Match[str], day: date | None, zone: ZoneInfo, last: datetime | None) -> datetime:
     hour = int(header["hour"])
-    if (half := header["before"] or header["after"]) and hour <= 12:
-        hour = hour % 12 + (12 if _IS_PM.fullmatch(half) else 0)
+    if period := header["before"] or header["after"]:
+        hour = hour_of(hour, period)
     if not day:
         raise ValueError
     local = datetime.combine(day, time(hour, int(header["minute"]), int(header["second"] or 0)), zone)
@@ -142,7 +144,7 @@ def _named(path: Path, first: _Entry) -> str:
     if named := chat_named(path.stem) or chat_named(path.parent.name):
         return named
     sender = _SENDER.match(first.parts[0])
-    return _tidy(sender[1]) if sender and first.notice and "encrypt" in first.parts[0] else ""
+    return _tidy(sender[1]) if sender and first.notice and _ENCRYPTED.search(first.parts[0]) else ""
 
 
 def _tidy(name: str) -> str:
@@ -192,4 +194,5 @@ def _text(entry: _Entry, start: int) -> str:
         first = "[media]"
     elif _GONE.fullmatch(first) or (entry.notice and "://" not in first and not rest.strip()):
         return ""
-    return _EDITED.sub("", f"{first}\n{rest}".strip()).strip()
+    text = _EDITED.sub("", f"{first}\n{rest}".strip()).strip()
+    return f"[media]\n{text[: found.start()].strip()}" if (found := _CAPTIONED.search(text)) else text
