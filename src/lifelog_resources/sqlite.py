@@ -29,10 +29,10 @@ def opened(path: Path, schema: str, one_machine: bool = True) -> Iterator[sqlite
         raise LifelogError(f"{path.name} was damaged, and is started afresh. `lifelog sync` refills it.") from None
 
 
-def _connect(path: Path, journal: str) -> sqlite3.Connection | None:
+def _connect(path: Path, journal: str, locking: str = "NORMAL") -> sqlite3.Connection | None:
     db = sqlite3.connect(path, timeout=120)
     try:
-        db.executescript("PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON;")
+        db.executescript(f"PRAGMA locking_mode={locking}; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON;")
         if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
             if journal == "DELETE":
                 db.execute("PRAGMA journal_mode=DELETE")
@@ -40,6 +40,8 @@ def _connect(path: Path, journal: str) -> sqlite3.Connection | None:
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF not in _DAMAGED:
             db.close()
+            if error.sqlite_errorcode == sqlite3.SQLITE_IOERR_SHMSIZE:  # A full disk. Alone, it can still be read.
+                return _connect(path, journal, "EXCLUSIVE")
             raise LifelogError(f"{path.name} cannot be used just now: {error}") from error
     db.close()
     return None

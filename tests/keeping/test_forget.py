@@ -143,11 +143,11 @@ def test_forget_cut_short_finishes_at_the_next_start(home, lifelog, monkeypatch,
     lifelog("sync")
 
     def killed(*_):
-        raise KeyboardInterrupt
+        raise OSError("No space left on device")
 
     with monkeypatch.context() as patched:
         patched.setattr(sweep, step, killed)
-        lifelog.fails("forget", "--episode", episode_of(lifelog, SECRET), "--yes")
+        assert "not all erased" in lifelog.fails("forget", "--episode", episode_of(lifelog, SECRET), "--yes")
     assert "cut short" in lifelog("doctor")
     lifelog("sync")
     assert (holders(home.root, SECRET), sweep.unfinished(home)) == ([], [])

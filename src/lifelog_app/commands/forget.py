@@ -21,6 +21,7 @@ def command(yes: bool, **what: Any) -> None:
     from lifelog_app.forgetting import carry_out, choose
     from lifelog_app.syncing import sync, sync_or_fail
     from lifelog_core.errors import LifelogError
+    from lifelog_ingest.forgetting.sweep import unfinished
     from lifelog_resources.home import Home
     from lifelog_resources.pending import pending_days
 
@@ -36,7 +37,11 @@ def command(yes: bool, **what: Any) -> None:
         agreed = False
     if not agreed:
         raise LifelogError("Nothing was erased. --yes erases without asking.")
-    say(" ".join(["Erased.", *carry_out(erasure, patience=120)]))
+    try:
+        say(" ".join(["Erased.", *carry_out(erasure, patience=120)]))
+    except Exception:
+        note("It is not all erased yet: `lifelog sync` finishes it." if unfinished(home) else "It was not erased.")
+        raise
     try:
         sync_or_fail(home)
     except LifelogError as error:

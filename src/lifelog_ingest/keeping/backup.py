@@ -1,5 +1,6 @@
 """Backups and restores. A backup holds what cannot be made again, laid out as in a home."""
 
+import contextlib
 import json
 import shutil
 from dataclasses import dataclass, field
@@ -89,9 +90,10 @@ def back_up(home: Home, folder: Path) -> Copied:
             ledger.engine.dispose()
         _copy_rest(home.root, folder)
         done = json.dumps({"format": FORMAT, "at": now().isoformat(), "folder": str(folder)})
-        for path in (folder / MANIFEST, home.root / _RECORD):
-            with replacing(path, durable=True) as draft:
-                draft.write_text(done)
+        with replacing(folder / MANIFEST, durable=True) as draft:
+            draft.write_text(done)
+        with contextlib.suppress(OSError):  # A home whose disk is full has been backed up all the same.
+            write_text(home.root / _RECORD, done)
     return copied
 
 

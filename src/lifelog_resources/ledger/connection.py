@@ -26,7 +26,8 @@ def connect(place: Path | str, lock: Path) -> sa.Engine:
             if (found := _revision(db)) < REVISION:
                 _migrate(db)
     except sa.exc.DBAPIError as error:
-        raise LifelogError(f"The ledger at {engine.url} cannot be opened: {str(error.orig).strip()}") from None
+        cause = str(error.orig).strip().replace("disk I/O error", "disk I/O error. Is the disk full?")
+        raise LifelogError(f"The ledger at {engine.url} cannot be opened: {cause}") from None
     if found > REVISION:
         raise LifelogError(f"This ledger has format {found}, and this lifelog reads up to {REVISION}. Upgrade it.")
     return engine
