@@ -94,6 +94,27 @@ def test_person_takes_the_media_of_their_own_chat_and_no_namesakes(home, materia
     assert sorted(who for _, who, _ in said(home)) == ["Mai", "Quokka Tran"]
 
 
+def test_person_is_followed_by_their_id_under_any_name(home, materialize):
+    def sent(day, kind, sender, name, text):
+        where = {"thread_id": "41" if kind == "user" else "72", "thread_kind": kind, "is_self": sender == "0"}
+        return event("message", f"2026-03-{day}T09:00", "zalo", from_id=sender, from_name=name, text=text, **where)
+
+    post(
+        home,
+        event("contact", "2026-03-01T09:00", "zalo", thread_id="41", thread_kind="user", name="Quokka Tran"),
+        sent("10", "user", "0", "Bao", SECRET),
+        sent("11", "group", "41", "Little Quokka", SECRET),
+        sent("12", "group", "41", None, SECRET),
+        sent("13", "group", "50", "Mai", "kept"),
+    )
+    materialize(home)
+    with pytest.raises(LifelogError, match="Several people"):
+        chosen(home, person="Quokka")
+    assert chosen(home, person="Little Quokka").events.keys() == chosen(home, person="Quokka Tran").events.keys()
+    forget(chosen(home, person="Quokka Tran"))
+    assert (holders(home.root, SECRET), holders(home.root, "quokka"), len(said(home))) == ([], [], 1)
+
+
 def test_person_takes_a_thread_that_is_titled_with_its_two_senders(home, lifelog, tmp_path):
     take(home, tmp_path / "chat.txt", "13/03/26, 09:00 - Quokka: hello\n14/03/26, 09:00 - Bao: hello again\n")
     lifelog("link", "me", "Bao")

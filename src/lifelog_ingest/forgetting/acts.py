@@ -1,9 +1,10 @@
 """The owner's acts of forgetting."""
 
 from lifelog_core.errors import LifelogError, NotFoundError
-from lifelog_ingest.forgetting.choosing import add_episode, of_episode, of_person, of_span
+from lifelog_ingest.forgetting.choosing import add_episode, of_episode, of_span
 from lifelog_ingest.forgetting.erasure import Erasure
 from lifelog_ingest.forgetting.leftovers import notes_on_failed, scrub_failed
+from lifelog_ingest.forgetting.persons import of_person
 from lifelog_ingest.forgetting.sweep import finish_forgetting
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import erase

@@ -6,11 +6,9 @@ from dataclasses import replace
 from datetime import date
 
 from lifelog_core.days import DAY, monday_of
-from lifelog_core.lineage import DAILY, LIFETIME_ASSETS
 from lifelog_core.records import Event
 from lifelog_ingest.forgetting.leftovers import remove_copies
 from lifelog_resources.audio import UnreadableAudioError
-from lifelog_resources.day_tables import WEEK_JOURNAL
 from lifelog_resources.graph.database import graph_folder
 from lifelog_resources.home import Home
 from lifelog_resources.index.folder import IndexFolder
@@ -22,7 +20,7 @@ from lifelog_resources.markdown import folder_of
 from lifelog_resources.recoding import keep_silenced
 from lifelog_resources.run_locks import held_run_locks
 from lifelog_resources.sqlite import scrub
-from lifelog_resources.stamps import ALL_TIME
+from lifelog_resources.stamps import holding
 from lifelog_resources.voices.keys import PRINT
 from lifelog_resources.voices.table import clip_folder
 
@@ -85,7 +83,7 @@ def _sweep_derived(home: Home, days: set[date]) -> None:
     """They are deleted here and made again by a sync, so forgetting does not depend on any model working."""
     weeks, position = set(map(monday_of, days)), home.ledger.position()
     with home.lock():
-        for assets, partitions in ((DAILY, days), ([WEEK_JOURNAL.name], weeks), (LIFETIME_ASSETS, [ALL_TIME])):
+        for assets, partitions in holding(days):
             home.stamps.discard(assets, partitions, position)
             for path in (home.days.path(asset, partition) for asset in assets for partition in partitions):
                 path.unlink(missing_ok=True)
