@@ -25,7 +25,7 @@ def import_paths(home: Home, paths: Sequence[Path], options: Options) -> list[Re
             continue
         found = []
         for file in files_in(path, left_out=[home.root]):
-            found.append(report := _import(home, file, options))
+            found.append(report := _import(home, file, options, in_folder=path.is_dir()))
             if options.at and report.chunk_ids and (chunk := home.ledger.chunk(report.chunk_ids[-1])):
                 options = replace(options, at=options.at + timedelta(seconds=chunk.seconds))
         if not found:
@@ -35,9 +35,12 @@ def import_paths(home: Home, paths: Sequence[Path], options: Options) -> list[Re
     return reports
 
 
-def _import(home: Home, file: Path, options: Options) -> Report:
+def _import(home: Home, file: Path, options: Options, in_folder: bool) -> Report:
     with Console(stderr=True).status(Text(f"Reading {file.name}")) as status:
         report = import_file(home, file, options, lambda read: status.update(Text(f"Reading {file.name}: {read:,}")))
+    if in_folder and not report.format:
+        note(f"Skipped {file}: {report.failure}")
+        return report
     return _told(file, report, options)
 
 

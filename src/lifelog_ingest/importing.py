@@ -15,7 +15,18 @@ from lifelog_core.masking import mask
 from lifelog_core.records import Event
 from lifelog_ingest.chunks import accept_chunk
 from lifelog_ingest.events import keep_events, prepared
-from lifelog_ingest.importers import Extra, Item, Member, Options, Picture, Problem, Recording, Skipped, importer_for
+from lifelog_ingest.importers import (
+    Extra,
+    Item,
+    Member,
+    Options,
+    Picture,
+    Problem,
+    Recording,
+    Skipped,
+    UnknownFormatError,
+    importer_for,
+)
 from lifelog_ingest.importers.recordings import sidecar_of
 from lifelog_ingest.payloads import storable
 from lifelog_resources.chats import Blocked
@@ -98,6 +109,7 @@ def _items(path: Path, options: Options, report: Report) -> Iterator[Item]:
         report.format = importer.FORMAT
         yield from importer.read(path, options)
     except LifelogError as error:
+        report.format = "" if isinstance(error, UnknownFormatError) else report.format
         report.failure = mask(storable(str(error)))
     except OSError as error:
         report.failure = error.strerror or type(error).__name__

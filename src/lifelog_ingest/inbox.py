@@ -66,6 +66,8 @@ def _left_behind(path: Path, report: Report) -> str:
         left = ", ".join(f"{what}: {count:,}" for what, count in report.missed.items())
         unpack = "unpack it and import what you want, then " * (report.format == archives.FORMAT)
         return f"{report.read:,} parts went in, and some were left ({left}): {unpack}move it away or delete it"
+    if not report.read:  # Its format may have changed.
+        return f"nothing in it was taken in ({report})"
     if report.format not in (archives.FORMAT, images.FORMAT, recordings.FORMAT) and is_garbled(path):
         return f"{report.read:,} parts went in, but some letters are not UTF-8 and were read as \ufffd"
     return ""

@@ -50,6 +50,7 @@ def test_zip_keeps_a_text_that_went_in_only_in_part(home):
     ("name", "content", "cause"),
     [
         ("chat.txt", CHAT.encode("latin-1"), "not UTF-8"),
+        ("a.json", b'[{"chat_messages": [{"words": "a new format"}]}]', "nothing in it"),
         ("a.md", b"---\nauthor: Lan\n---\n", "empty files: 1"),
         ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20990101T000000Z\nEND:VEVENT\nEND:VCALENDAR\n", "years"),
         ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:Call\nEND:VTODO\nEND:VCALENDAR\n", "tasks"),
@@ -76,6 +77,12 @@ def test_another_note_of_the_same_name_replaces_nothing(home):
         (home.inbox / "Untitled.md").write_text(text)
         inbox.drain(home)
     assert sorted(text for *_, text in said(home)) == ["Basil", "Mint"]
+
+
+def test_front_matter_outlives_its_file(home):
+    (home.inbox / "a.md").write_text("---\nsource: Grandma\n---\nBasil")
+    inbox.drain(home)
+    assert "source: Grandma" in home.ledger.events_of_type("markdown", ["document"])[0].text("front_matter")
 
 
 def test_upload_says_what_it_left_out(client, tmp_path):

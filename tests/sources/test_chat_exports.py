@@ -114,6 +114,12 @@ def telegram(number, text, sender="user7", **more):
     return {**told, "from": "Kai", "from_id": sender, "text": text, **more}
 
 
+def test_telegram_direct_chat_tells_the_owner_from_a_deleted_account(home, tmp_path):
+    sent = [telegram(1, "theirs", **{"from": None}), telegram(2, "mine", "user1")]
+    take(home, tmp_path / "result.json", {"name": None, "type": "personal_chat", "id": 7, "messages": sent})
+    assert ([who for _, who, _ in said(home)], drafts(home)[0].title) == (["Deleted account", OWNER], "Deleted account")
+
+
 def test_telegram_account_with_several_chats(home, tmp_path):
     chats = [
         {"name": "Empty", "type": "personal_chat", "id": 5, "messages": []},

@@ -133,6 +133,14 @@ def test_markdown_is_dated_by_hugos_and_dendrons_front_matter(home, tmp_path, to
     assert [(when, text) for when, _, text in said(home)] == [("2020-03-13 09:00", "Basil")]
 
 
+def test_folder_of_notes_goes_in_whatever_lies_beside_them(home, lifelog, tmp_path):
+    (vault := tmp_path / "vault").mkdir()
+    for name, content in {"a.md": b"Basil", "b.pdf": b"%PDF-1.4\n\0\0", "c.md": b""}.items():
+        (vault / name).write_bytes(content)
+    done = lifelog.attempt("import", vault, "--no-sync")
+    assert (done.exit_code, done.stderr.count("Skipped"), "Error" in done.stderr, len(said(home))) == (0, 2, False, 1)
+
+
 def picture(path, text, font):
     image, tags = Image.new("RGB", (1100, 160), "white"), Image.Exif()
     ImageDraw.Draw(image).text((30, 40), text, "black", font)

@@ -97,6 +97,11 @@ Item = Event | Recording | Picture | Extra | Skipped | Problem | Member
 GARBLED = Skipped("files with letters that are not UTF-8", wanted=True)
 
 
+class UnknownFormatError(LifelogError):
+    def __init__(self) -> None:
+        super().__init__("not in a format that lifelog reads")
+
+
 class Importer(Protocol):
     FORMAT: str
 
@@ -152,4 +157,4 @@ def importer_for(path: Path) -> Importer:
         if importer.recognises(path, head):
             found: Importer = importer
             return found
-    raise LifelogError("not in a format that lifelog reads")
+    raise UnknownFormatError

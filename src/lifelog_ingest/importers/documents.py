@@ -66,7 +66,7 @@ def _written_at(path: Path, fields: dict[str, Any], options: Options) -> datetim
 
 
 def read(path: Path, options: Options) -> Iterator[Item]:
-    fields, body = _front_matter(whole_text(path, MAX_CHARACTERS).strip())
+    fields, body = _front_matter(text := whole_text(path, MAX_CHARACTERS).strip())
     if not body:
         yield Skipped("empty files", wanted=bool(fields))
         return
@@ -78,4 +78,5 @@ def read(path: Path, options: Options) -> Iterator[Item]:
     ts, file = _written_at(path, fields, options), f"{SOURCE}:{digest(*place)}"
     yield Extra(Event(file, SOURCE, "anchor", ts))
     payload = {"revises": file, "title": title.strip()[:200], "text": f"{body}\n\n{tagged}".strip()}
+    payload["front_matter"] = text.removesuffix(body).strip()  # It is not shown, but the inbox keeps no other copy.
     yield Event(f"{SOURCE}:{digest(path.name, payload['text'].split())}", SOURCE, "document", ts, payload)

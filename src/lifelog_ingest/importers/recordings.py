@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from lifelog_core.errors import LifelogError
-from lifelog_ingest.importers import Item, Options, Recording
+from lifelog_ingest.importers import Item, Options, Recording, UnknownFormatError
 from lifelog_ingest.payloads import parse_json
 from lifelog_ingest.recording_time import recording_time
 from lifelog_ingest.uploads import MAX_FIELDS
-from lifelog_resources.audio import probe
+from lifelog_resources.audio import UnreadableAudioError, probe
 
 FORMAT = "audio"
 LAST_RESORT = True
@@ -50,7 +50,12 @@ def _metadata(path: Path) -> dict[str, Any]:
 
 
 def read(path: Path, options: Options) -> Iterator[Item]:
-    info, metadata = probe(path), _metadata(path)
+    try:
+        info, metadata = probe(path), _metadata(path)
+    except UnreadableAudioError:
+        if path.suffix and path.suffix.lower() not in SUFFIXES:
+            raise UnknownFormatError from None
+        raise
     if options.at:
         started_at, time_from = options.at, "--at"
     else:

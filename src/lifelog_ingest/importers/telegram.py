@@ -15,7 +15,7 @@ from lifelog_ingest.importers import Item, Options, Problem, Skipped
 FORMAT = "Telegram"
 _CHAT = r"(?:(?:left_)?chats\.list\.item\.)?"
 _PART = functools.lru_cache(1000)(
-    re.compile(rf"{_CHAT}(name|id|messages\.item)|personal_information\.(user_id)").fullmatch
+    re.compile(rf"{_CHAT}(name|type|id|messages\.item)|personal_information\.(user_id)").fullmatch
 )
 _OWNER = "user_id"
 
@@ -35,13 +35,13 @@ def read(path: Path, options: Options) -> Iterator[Item]:
     for prefix, value in json_parts(path, _PART):
         if (field := _field(prefix)) == _OWNER:
             owner = f"user{value}"
-        elif field in ("name", "id"):
+        elif field in ("name", "type", "id"):
             # A chat with no messages is followed at once by the next.
             chat = {} if in_messages or field in chat else chat
             chat[field], in_messages = value, False
         else:
-            if prefix == "messages.item" and not in_messages and len(chat) < 2:  # A tool has reordered its keys.
-                chat = dict(json_parts(path, {"name", "id"}.__contains__))
+            if prefix == "messages.item" and not in_messages and not chat.keys() >= {"name", "id"}:  # Reordered keys.
+                chat = dict(json_parts(path, {"name", "type", "id"}.__contains__))
             number, in_messages = number + 1, True
             try:
                 yield _message(value, chat, owner, options)
@@ -62,8 +62,12 @@ def _message(message: object, chat: dict[str, Any], owner: str, options: Options
     if not (text := f"{_label(message)} {text}".strip()):
         return Skipped("empty messages")
     sender, thread_id = text_in(message, "from") or "Deleted account", text_in(chat, "id")
-    payload = {"thread": text_in(chat, "name") or "Saved messages", "thread_id": thread_id, "sender": sender}
-    own = {"is_self": True} if owner and text_in(message, "from_id") == owner else options.own(sender)
+    kind, from_id = text_in(chat, "type"), text_in(message, "from_id")
+    unnamed = "Saved messages" if kind == "saved_messages" else "Deleted account"
+    payload = {"thread": text_in(chat, "name") or unnamed, "thread_id": thread_id, "sender": sender}
+    # An export of one chat does not say who the owner is, but a direct chat has the other person's id.
+    other = kind == "personal_chat" and not owner and from_id.startswith("user") and from_id != f"user{thread_id}"
+    own = {"is_self": True} if (owner and from_id == owner) or (other and thread_id) else options.own(sender)
     uid = f"telegram:{thread_id or payload['thread'][:100]}:{text_in(message, 'id')[:40]}"
     return Event(uid, "telegram", "message", ts, {**payload, "text": text, **own})
 
