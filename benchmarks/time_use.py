@@ -1,16 +1,17 @@
-"""How long a year of time use takes to report, beside the year before.
+"""How long a year of time use takes to report, beside the year before. Usage: time_use.py [HOME]
 
-Seven days of 8,220 events each, the rate of 3 million a year, are counted by the real code. Their blocks are then
-stored for every day of two years, so that the benchmark takes seconds. A report reads only those blocks.
+Two years of 3 million events each go into the ledger, and every day is counted from there by the real code, which
+takes some minutes. With HOME, that home is kept, and filling it goes on where it stopped.
 """
 
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
+from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -28,45 +29,51 @@ FIRST, LAST = date(2024, 1, 1), date(2025, 12, 31)
 APPS = ["Code", "Google Chrome", "Terminal", "Slack", *(f"App {n}" for n in range(20))]
 
 
-def events_of(day: date, zone: ZoneInfo, chance: random.Random) -> list[Event]:
-    events, app = [], APPS[0]
+def events_of(day: date, zone: ZoneInfo) -> list[Event]:
+    events, app, chance, dawn = [], APPS[0], random.Random(day.toordinal()), start_of(day, zone) + timedelta(hours=1)
     for n in range(EVENTS_A_DAY):
-        ts = start_of(day, zone) + timedelta(hours=7, seconds=n * 7)
+        uid, ts = f"{day}:{n}", dawn + timedelta(seconds=n * 6.5)
         app = chance.choice(APPS[: chance.choice([4, 24])]) if chance.random() < 0.15 else app
         if n % 8:
-            events.append(Event(str(n), "mac", "focus", ts, {"app": app, "title": f"Window {chance.randrange(900)}"}))
+            events.append(Event(uid, "mac", "focus", ts, {"app": app, "title": f"Window {chance.randrange(900)}"}))
         else:
-            events.append(
-                Event(str(n), "chrome", "visit", ts, {"domain": f"s{chance.randrange(500)}.org", "seconds": 56})
-            )
+            site = f"s{chance.randrange(chance.choice([50, 5000]))}.org"
+            events.append(Event(uid, "chrome", "visit", ts, {"domain": site, "seconds": 52}))
     return events
 
 
+def fill(home: Home) -> None:
+    made = set(home.days.days(ACTIVITY))
+    for day in (one for one in each_day(FIRST, LAST) if one not in made):
+        home.ledger.add_events(events_of(day, home.zone))
+        materialize_day(home, RAW_EVENTS, day, lambda: Made([]))  # A report never reads it.
+        materialize_day(home, ACTIVITY, day, lambda day=day: Made(count(home, day)))
+
+
+def count(home: Home, day: date) -> list:
+    return blocks_of(home.ledger.events_of(day, home.zone), day, home.zone)
+
+
+def timed(what: str, work: Callable[[], object]) -> None:
+    taken = []
+    for _ in range(9):
+        began = time.perf_counter()
+        work()
+        taken.append(time.perf_counter() - began)
+    print(f"{what}: median {statistics.median(taken):.2f} s, from {min(taken):.2f} to {max(taken):.2f}")
+
+
 def main() -> None:
-    home, chance = Home(), random.Random(1)
-    week = [events_of(FIRST, home.zone, chance) for _ in range(7)]
-    began = time.perf_counter()
-    counted = [blocks_of(events, FIRST, home.zone) for events in week]
-    print(f"Counting a day: {(time.perf_counter() - began) / 7:.3f} s, {sum(map(len, counted)) // 7} blocks")
-    days = each_day(FIRST, LAST)
-    home.ledger.add_events(
-        [Event(str(day), "mac", "tick", start_of(day, home.zone) + timedelta(hours=9)) for day in days]
-    )
-    for n, day in enumerate(days):
-        moved = Made([replace(one, start=one.start + n * 86400) for one in counted[n % 7]])
-        materialize_day(home, RAW_EVENTS, day, lambda: Made([]))
-        materialize_day(home, ACTIVITY, day, lambda moved=moved: moved)
-    for _ in range(3):
-        began = time.perf_counter()
-        report = time_report(Home(), LAST, "year")
-        print(f"The report: {time.perf_counter() - began:.2f} s, {report.total_seconds // 3600} hours", *report.notes)
-        began = time.perf_counter()
-        command = [Path(sys.executable).with_name("lifelog"), "time", str(LAST), "--year"]
-        subprocess.run(command, check=True, capture_output=True)
-        print(f"The whole command: {time.perf_counter() - began:.2f} s")
+    fill(home := Home())
+    report = time_report(home, LAST, "year")
+    print(f"{home.ledger.counts()[1]:,} events, {report.total_seconds // 3600} hours in the year", *report.notes)
+    timed(f"Reading and counting a day into {len(count(home, LAST))} blocks", lambda: count(home, LAST))
+    timed("The report", lambda: time_report(Home(), LAST, "year"))
+    command = [Path(sys.executable).with_name("lifelog"), "time", str(LAST), "--year"]
+    timed("The whole command", lambda: subprocess.run(command, check=True, capture_output=True))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(LIFELOG_HOME=folder, LIFELOG_TIMEZONE="UTC")
+        os.environ.update(LIFELOG_HOME=sys.argv[1] if sys.argv[1:] else folder, LIFELOG_TIMEZONE="UTC")
         main()

@@ -1,7 +1,7 @@
 """Which days are pending. Sensors, `sync`, `status` and search all ask here."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -70,11 +70,12 @@ class DayState:
         return self.stamps[asset].retry_at if asset in self.stamps and self.needs(asset) else 0
 
 
-def day_states(home: Home, first: date, last: date) -> dict[date, DayState]:
+def day_states(home: Home, first: date, last: date, assets: Collection[str] = DAILY) -> dict[date, DayState]:
+    """They can be asked only of these assets."""
     marks = home.ledger.marks(first, last + DAY)
     stamps = home.stamps.between(str(first), str(last))
-    recipes = {asset: recipe_of(home, asset) for asset in DAILY}
-    listed = {asset: home.days.partitions(asset) for asset in DAILY} if (last - first).days > 7 else None
+    recipes = {asset: recipe_of(home, asset) for asset in assets}
+    listed = {asset: home.days.partitions(asset) for asset in assets} if (last - first).days > 7 else None
 
     def state(day: date) -> DayState:
         key = str(day)

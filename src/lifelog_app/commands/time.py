@@ -11,9 +11,12 @@ from lifelog_app.output import answer, json_option
 @json_option
 def command(day: str, period: str | None, as_json: bool) -> None:
     """Print where the hours of a day (today) went, beside the period before."""
+    import gc
+
     from lifelog_core.days import parse_day
     from lifelog_recall.time_use.report import time_report
     from lifelog_resources.home import Home
 
+    gc.freeze()  # Else the collector walks all that was just imported, again and again: a fifth of the time.
     home = Home()
     answer(time_report(home, parse_day(day, home.zone), period or "day"), as_json)  # type: ignore[arg-type]

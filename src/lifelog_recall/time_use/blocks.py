@@ -14,7 +14,7 @@ from lifelog_recall.gaps import stretches
 from lifelog_resources.columns import to_arrow
 from lifelog_resources.day_tables import ACTIVITY, DamagedTableError
 from lifelog_resources.home import Home
-from lifelog_resources.pending import pending_days
+from lifelog_resources.pending import day_states
 
 _COLUMNS = ["start", "seconds", "app", "site", "folder"]
 _COUNTED_LIVE = 3
@@ -22,7 +22,8 @@ Numbers = NDArray[np.int64]
 
 
 def _behind(home: Home, first: date, last: date) -> list[date]:
-    return [one.day for one in pending_days(home, first, last) if ACTIVITY.name in one.assets]
+    states = day_states(home, first, min(last, home.today()), [name := ACTIVITY.name])
+    return sorted(day for day, state in states.items() if state.outdated(name) or state.retry_at(name))
 
 
 def _live(home: Home, day: date) -> list[Block]:
@@ -57,15 +58,16 @@ class Blocks:
         names = [column.dictionary.to_pylist() for column in coded]
         sizes = [len(listed) or 1 for listed in names]
         joined = np.ravel_multi_index([column.indices.to_numpy() for column in coded], sizes)
-        distinct, self._thing = np.unique(joined, return_inverse=True)
+        things = pa.array(joined).dictionary_encode()
+        distinct, self._thing = things.dictionary.to_numpy(), things.indices.to_numpy()
         self._things: list[tuple[str, str, str]] = [
             (names[0][app], names[1][site], names[2][folder])
-            for app, site, folder in zip(*np.unravel_index(distinct, sizes), strict=True)
+            for app, site, folder in np.transpose(np.unravel_index(distinct, sizes)).tolist()
         ]
 
     def between(self, start: float, end: float) -> slice:
-        """Those that begin in this time."""
-        return slice(*np.searchsorted(self.start, [start, end]).tolist())
+        """Those that begin in this time. A float would have the whole array converted."""
+        return slice(*np.searchsorted(self.start, [int(start), int(end)]).tolist())
 
     def spent(self, part: slice) -> list[Spent]:
         totals = np.bincount(self._thing[part], self.seconds[part])
