@@ -51,7 +51,9 @@ def sessions(home, tmp_path, monkeypatch):
     monkeypatch.setenv("LIFELOG_CLAUDE_PROJECTS", "/code/my-shop")
 
     def append(cwd, name, text):
-        (folder := tmp_path / "claude" / "projects" / re.sub(r"\W", "-", cwd)).mkdir(parents=True, exist_ok=True)
+        (folder := tmp_path / "claude" / "projects" / re.sub("[^a-zA-Z0-9]", "-", cwd)).mkdir(
+            parents=True, exist_ok=True
+        )
         with (path := folder / f"{name}.jsonl").open("a") as file:
             file.write(text)
         return path
@@ -76,6 +78,15 @@ def test_listed_sessions_are_read_as_they_grow(sessions):
         home, [record("4", AT, "hooked", session="s2", cwd=f"{cwd}/src"), record("5", AT, "no", cwd=f"{cwd}/..")]
     )
     assert [[turn.text for turn in one.said] for one in drafts(home)] == [["one", "two"], ["three", "hooked"]]
+
+
+def test_sessions_of_a_subfolder_are_read_unless_a_neighbour_is_spelled_alike(sessions, tmp_path, monkeypatch):
+    monkeypatch.setenv("LIFELOG_CLAUDE_PROJECTS", str(shop := tmp_path / "shop"))
+    for number, name in enumerate(["shop/web/.worktrees/a b", "shop/pay", "shop-pay", "shop-secret"]):
+        (tmp_path / name).mkdir(parents=True)
+        sessions(str(tmp_path / name), str(number), record(str(number), AT, name, cwd=str(shop)))
+    catch_up(home := Home())
+    assert [turn.text for one in drafts(home) for turn in one.said] == ["shop/web/.worktrees/a b"]
 
 
 def test_the_sensor_asks_for_a_run_only_when_there_is_news(sessions):

@@ -44,12 +44,29 @@ def take_lines(home: Home, lines: Iterable[str]) -> Report:
     return report
 
 
+def _spelled(folder: Path) -> str:
+    """As Claude Code names the folder of its sessions."""
+    return re.sub("[^a-zA-Z0-9]", "-", str(folder))
+
+
+def _spelled_as(name: str, under: Path) -> Iterator[Path]:
+    with contextlib.suppress(OSError):
+        for folder in under.iterdir():
+            if f"{name}-".startswith(f"{_spelled(folder)}-") and folder.is_dir():
+                yield from [folder] if _spelled(folder) == name else _spelled_as(name, folder)
+
+
+def _is_below(name: str, project: Path) -> bool:
+    """`shop/web` is spelled as `shop-web` is, so the sessions are opened only if the first exists and the other not."""
+    return {folder.is_relative_to(project) for folder in _spelled_as(name, project.parent)} == {True}
+
+
 def grown(home: Home, marks: Bookmarks) -> list[Session]:
     """Oldest first, so that a record which a resumed session copied stays with the first."""
-    found = []
+    found, kept = [], Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "projects"
     for project in _projects(home):
-        config = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-        for path in (config / "projects" / re.sub("[^a-zA-Z0-9]", "-", str(project))).glob("*.jsonl"):
+        below = (one for one in kept.glob(f"{_spelled(project)}-*") if _is_below(one.name, project))
+        for path in (file for folder in (kept / _spelled(project), *below) for file in folder.glob("*.jsonl")):
             with contextlib.suppress(FileNotFoundError):
                 now = path.stat()
                 session = Session(now.st_mtime_ns, now.st_size, now.st_ino, path, project)
