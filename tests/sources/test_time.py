@@ -160,6 +160,11 @@ def test_a_week_beside_the_one_before(home, client, lifelog, tmp_path, materiali
     assert time_spent.tool(Access(lambda: home, ["coding"]), "2026-03-02").is_error
 
 
+@pytest.mark.parametrize(("typed", "last"), [("2026-2", "2026-02-28"), ("2025", "2025-12-31")])
+def test_a_month_or_a_year_alone_means_all_of_it(lifelog, typed, last):
+    assert lifelog.json("time", typed)["last"] == last
+
+
 def test_a_day_of_activity_alone_has_a_journal_that_limited_servers_lack(home, materialize):
     video = {"url": "https://youtube.com/watch?v=1", "domain": "youtube.com", "title": "Knots", "seconds": 60}
     post(home, *(event("visit", f"2026-03-02T09:0{n}", "chrome", **video) for n in range(3)))

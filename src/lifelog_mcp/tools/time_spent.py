@@ -9,20 +9,19 @@ from lifelog_mcp.replies import refusal, reply
 
 def tool(
     access: Access,
-    date: Annotated[str, Field(description="A day in the period: YYYY-MM-DD, `today` or `yesterday`.")] = "today",
-    period: Literal["day", "week", "month", "year"] = "day",
+    date: Annotated[str, Field(description="YYYY-MM-DD, YYYY-MM, YYYY, `today` or `yesterday`.")] = "today",
+    period: Literal["day", "week", "month", "year"] | None = None,
 ) -> CallToolResult:
     """Where the owner's hours at the computer went: by category, app, site and project folder, beside the period
     before, with focus runs and goals. Use it for "how long did I spend on…".
     """
-    from lifelog_core.days import parse_day
-    from lifelog_recall.time_use.report import time_report
+    from lifelog_recall.time_use.report import period_named, time_report
 
     if access.kinds is not None:
         return refusal("This server shows only some kinds of episode, and no time use.")
-    found = time_report(access.home, parse_day(date, access.home.zone), period)
+    found = time_report(access.home, *period_named(date, period, access.home.zone))
     for totals in (found, found.before):
         totals.sites, totals.folders = (dict(list(part.items())[:50]) for part in (totals.sites, totals.folders))
-    if period == "year":
+    if found.period == "year":
         found.days = []
     return reply(found.text, found)

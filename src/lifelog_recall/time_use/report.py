@@ -1,5 +1,6 @@
 """A day, week, month or year beside the one before. Every figure comes from the same slots."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from zoneinfo import ZoneInfo
@@ -7,7 +8,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from dateutil.relativedelta import relativedelta
 
-from lifelog_core.days import DAY, bounds, each_day, monday_of, shown, start_of
+from lifelog_core.days import DAY, bounds, each_day, monday_of, parse_day, shown, start_of
 from lifelog_core.time_use.rules import GOAL_SET, OTHER, RULE_SET, Goal, Rules, goals_of
 from lifelog_recall.time_use.answers import DayOfUse, FocusRun, GoalProgress, Period, TimeReport, Totals
 from lifelog_recall.time_use.blocks import Blocks, totals
@@ -22,6 +23,13 @@ def span_of(day: date, period: Period) -> tuple[date, date]:
     first = {"day": day, "week": monday_of(day), "month": day.replace(day=1), "year": date(day.year, 1, 1)}[period]
     length = {"day": DAY, "week": 7 * DAY, "month": relativedelta(months=1), "year": relativedelta(years=1)}[period]
     return first, first + length - DAY  # type: ignore[operator]
+
+
+def period_named(typed: str, period: Period | None, zone: ZoneInfo) -> tuple[date, Period]:
+    """A year or a month alone means all of it."""
+    if found := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?))?", typed.strip()):
+        return parse_day(f"{found[1]}-{found[2] or 1}-1", zone), period or ("month" if found[2] else "year")
+    return parse_day(typed, zone), period or "day"
 
 
 def shown_second(second: int, zone: ZoneInfo) -> str:
