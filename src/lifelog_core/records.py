@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal, get_args
 
 from lifelog_core.ids import item_id
 
@@ -55,6 +55,12 @@ class Event:
         """A payload field as text. Payloads come from outside, so a field may be absent or of any type."""
         value = self.payload.get(key)
         return str(value) if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
+
+
+Kind = Literal[
+    "conversation", "meeting", "chat", "coding", "read", "note", "calendar", "transcript", "image", "screen", "activity"
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from lifelog_core.records import KINDS
+
 _one_or_many = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 Since = Annotated[str | None, Field(description="First day: YYYY-MM-DD, `today` or `yesterday`.")]
@@ -11,7 +13,7 @@ Until = Annotated[str | None, Field(description="Last day, included whole.")]
 Kinds = Annotated[
     list[str] | None,
     _one_or_many,
-    Field(description="Only these kinds of episode, such as chat, conversation, meeting."),
+    Field(description=f"Only these kinds of episode: {', '.join(KINDS)}."),
 ]
 Speakers = Annotated[list[str] | None, _one_or_many, Field(description="Only turns said by these people.")]
 Limit = Annotated[int, Field(ge=1, description="How many to return, up to 100."), AfterValidator(lambda n: min(n, 100))]

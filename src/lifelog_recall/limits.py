@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from lifelog_core.days import parse_day
 from lifelog_core.errors import LifelogError
+from lifelog_core.records import KINDS
 
 
 def period(since: str | date | None, until: str | date | None, zone: ZoneInfo) -> tuple[date | None, date | None]:
@@ -18,7 +19,10 @@ def period(since: str | date | None, until: str | date | None, zone: ZoneInfo) -
 
 def kinds_of(typed: Iterable[str] | None) -> frozenset[str] | None:
     """Each may be a list with commas. None, or none at all, means every kind."""
-    return frozenset(kind for text in typed or () for kind in text.lower().replace(",", " ").split()) or None
+    kinds = frozenset(kind for text in typed or () for kind in text.lower().replace(",", " ").split())
+    if unknown := kinds.difference(KINDS):
+        raise LifelogError(f"{min(unknown)[:40]!r} is not a kind of episode. These are: {', '.join(KINDS)}")
+    return kinds or None
 
 
 def narrowed(allowed: Collection[str] | None, wanted: Iterable[str] | None) -> frozenset[str] | None:

@@ -28,6 +28,8 @@ class Clues:
     question: Question
     weights: dict[str, float]
     """How much finding each term counts: more for a rare one."""
+    whole: float
+    """What all the terms count together. The words of a name or a date say little, even when they are all there is."""
     people: tuple[frozenset[str], ...]
     """The labels of each speaker that it names."""
 
@@ -52,8 +54,10 @@ def clues_of(question: Question, index: Source, names: Names) -> Clues:
             if named:
                 people.append(frozenset(named))
                 shares |= {term: _NAME_SHARE for word in name.split() for term in forms(word) if term}
-    weights = {term: share * rarity(index.frequency(term), index.size) for term, share in shares.items()}
-    return Clues(question, weights, tuple(dict.fromkeys(people)))
+    rarities = {term: rarity(index.frequency(term), index.size) for term in shares}
+    weights = {term: share * rarities[term] for term, share in shares.items()}
+    whole = max([sum(weights.values()), *rarities.values()]) or 1.0
+    return Clues(question, weights, whole, tuple(dict.fromkeys(people)))
 
 
 def _is_handle(word: str, question: Question, index: Source) -> bool:

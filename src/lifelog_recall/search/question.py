@@ -8,7 +8,15 @@ from datetime import date
 from itertools import pairwise
 
 from lifelog_recall.search.dates import Dates, dates_in
-from lifelog_resources.index.terms import character_pairs, forms, plain_terms, unmarked, unspaced_runs, words
+from lifelog_resources.index.terms import (
+    character_pairs,
+    forms,
+    plain_terms,
+    unmarked,
+    unspaced_runs,
+    whole_numbers,
+    words,
+)
 
 LONGEST_QUERY = 1000
 _MOST_TERMS = 48
@@ -25,6 +33,8 @@ _ENGLISH_ONLY = frozenset(
     """about after and are before did does for from had has have his how is many much of our she should that their they
     was were what when where which who whom whose why will with would""".split()  # noqa: SIM905
 )
+_NOT_VIETNAMESE = re.compile(r"[fjwz]|[aeiouy][^aeiouy]+[aeiouy]|[bdklrsvx]$|ea|ee|ou")
+"""What no Vietnamese syllable has."""
 _ASKS_WHEN = re.compile(
     r"^when\b|\bhow long\b|\b(what|which) (year|month|day|date|time)\b|\b(khi|luc|hom|ngay) nao\b|\bbao (gio|lau)\b"
 )
@@ -41,6 +51,11 @@ class Literal:
     terms: tuple[str, ...]
     quoted: bool
 
+    @property
+    def coded(self) -> bool:
+        """A number, an error code or a path, for which one that is merely alike will not do."""
+        return " " not in self.text and bool(_CODE.search(self.text)) and not unspaced_runs(self.text)
+
 
 @dataclass(frozen=True)
 class Question:
@@ -56,6 +71,13 @@ class Question:
     english: bool
     asks_when: bool
 
+    @property
+    def subject(self) -> str:
+        """The text less its dates, which to a model would mean any talk of days."""
+        dated = self.dates.words
+        kept = [one for one in self.text.split() if not dated or not dated.issuperset(words(unmarked(one)))]
+        return " ".join(kept) or self.text
+
 
 def read_question(query: str, today: date) -> Question:
     text = unicodedata.normalize("NFKC", query[:LONGEST_QUERY].encode(errors="replace").decode())
@@ -63,12 +85,13 @@ def read_question(query: str, today: date) -> Question:
     dates, typed = dates_in(text, today), words(text)
     # Typed without marks, many Vietnamese words are spelled as English function words: can, do, me, to.
     english = is_english(typed, _ENGLISH_ONLY)
-    telling = [word for at, word in enumerate(typed) if not (english and _says_nothing(word, at))] or typed
+    wordy = english or sum(bool(_NOT_VIETNAMESE.search(word)) for word in typed) > len(typed) / 2
+    telling = [word for at, word in enumerate(typed) if not (wordy and _says_nothing(word, at))] or typed
     terms: dict[str, float] = {}
     for word in telling[:_MOST_TERMS]:
-        share = 0.3 if unmarked(word) in dates.words or unspaced_runs(word) else 1.0
+        share = 0.3 / len(dates.words) if unmarked(word) in dates.words else 0.3 if unspaced_runs(word) else 1.0
         terms |= {term: share for term in forms(word) if term}
-    terms |= dict.fromkeys(character_pairs(text)[:_MOST_TERMS], 1.0)
+    terms |= dict.fromkeys((whole_numbers(text) + character_pairs(text))[:_MOST_TERMS], 1.0)
     plain = [forms(word)[0] for word in typed[:_MOST_TERMS]]
     pairs = tuple(f"{one} {next_}" for one, next_ in pairwise(plain) if one in terms and next_ in terms)
     literals, asks_when = _literals(text, dates), bool(_ASKS_WHEN.search(unmarked(text)))

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from lifelog_core.errors import LifelogError
 from lifelog_recall.search.candidates import Clues, clues_of, gather
-from lifelog_recall.search.question import Question
+from lifelog_recall.search.question import Literal, Question
 from lifelog_recall.search.reranking import reranked
 from lifelog_recall.search.scoring import Candidate, Pool, Scores, score, signals_of
 from lifelog_resources.embedder import Vectors, embedder, is_at_hand
 from lifelog_resources.home import Home
 from lifelog_resources.index.rows import Where
 from lifelog_resources.index.source import Source
+from lifelog_resources.index.terms import whole_numbers
 from lifelog_resources.names import Names
 
 DEPTHS = (40, 200, 1000)
@@ -32,13 +33,16 @@ class Ranking:
 
 def rank(home: Home, index: Source, question: Question, where: Where, names: Names, wanted: int) -> Ranking:
     """More than `wanted` turns, if there are more."""
+    # An agent that is limited to some kinds must not learn who speaks in the others.
+    if where.speakers and where.kinds is None and not any(map(index.frequency, where.speakers)):
+        return Ranking(notes=["Nobody speaks under that name: `people` finds how it is written."])
     if not question.text:
         pool = Pool(index.take(index.newest(where, wanted + 1)))
         turns = [one for one in pool.candidates if where.passes(one.window, one.turn)]
         return Ranking(sorted(turns, key=lambda one: (one.turn.ts, one.turn.n), reverse=True))
     ranking = Ranking()
     clues = clues_of(question, index, names)
-    meaning = _meaning(home, index, question.text, ranking.notes)
+    meaning = _meaning(home, index, question.subject, ranking.notes)
     for depth in DEPTHS:
         pool = Pool(gather(index, clues, meaning, where, home.zone, depth))
         allowed = np.flatnonzero(pool.each(lambda one: where.passes(one.window, one.turn)))
@@ -52,7 +56,7 @@ def rank(home: Home, index: Source, question: Question, where: Where, names: Nam
         turns = [pool.candidates[at] for at in allowed[order]]
         if depth == DEPTHS[0]:
             turns, notes = reranked(home, question, turns, scores[order], names)
-            ranking.notes += notes + _inexact(question, signals)
+            ranking.notes += notes + _inexact(question, pool, signals)
             ranking.close = _is_close(clues, signals)
         settled = {(one.turn.episode_id, one.turn.n) for one in ranking.turns}
         ranking.turns += [one for one in turns if (one.turn.episode_id, one.turn.n) not in settled]
@@ -77,9 +81,14 @@ def _is_close(clues: Clues, signals: dict[str, Scores]) -> bool:
     return bool(((covered >= _CLOSE_WORDS) | (signals["meaning"] >= _CLOSE_MEANING) | (pointed > 0)).any())
 
 
-def _inexact(question: Question, signals: dict[str, Scores]) -> list[str]:
+def _inexact(question: Question, pool: Pool, signals: dict[str, Scores]) -> list[str]:
+    def found(literal: Literal) -> bool:
+        spellings = [f" {one} " for one in (" ".join(literal.terms), *whole_numbers(literal.text))]
+        return any(spelling in one.terms + one.heading for one in pool.candidates for spelling in spellings)
+
+    codes = [one.text for one in question.literals if one.coded and not one.quoted and not found(one)]
     missing = any(one.quoted for one in question.literals) and signals["quoted"].max() < 0.45
-    return ["No turn holds the quoted words exactly."] if missing else []
+    return ["No turn holds the quoted words exactly."] * bool(missing) + [f"No turn holds {code}." for code in codes]
 
 
 def _meaning(home: Home, index: Source, text: str, notes: list[str]) -> tuple[str, Vectors] | None:

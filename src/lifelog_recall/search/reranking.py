@@ -29,7 +29,7 @@ def reranked(
         return order, ["Not reranked: that model is not on this machine, and `lifelog models pull` fetches it."]
     texts = [f"{names.speaker(turns[at].turn.speaker)}: {turns[at].turn.text[:800]}" for at in places]
     try:
-        logits = home.shared(Reranker).score(question.text, texts)
+        logits = home.shared(Reranker).score(question.subject, texts)
     except LifelogError as error:
         return order, [f"Not reranked: {error}."]
     for place, at in zip(places, np.argsort(-(scores[places] + _WEIGHT * logits), kind="stable"), strict=True):

@@ -109,7 +109,7 @@ def signals_of(pool: Pool, clues: Clues, meaning: tuple[str, Vectors] | None, zo
     """Each is about 0 to 1 for every turn."""
     question, nothing = clues.question, np.zeros(len(pool.candidates))
     terms = {f" {term} ": weight for term, weight in clues.weights.items() if weight} or {"\0": 1.0}
-    weights = np.array(list(terms.values())) / sum(terms.values())
+    weights = np.array(list(terms.values())) / clues.whole
     counts = np.array([[one.terms.count(term) for term in terms] for one in pool.candidates], float)
     length = pool.each(lambda one: one.terms.count(" "))
     matched = counts * 1.9 / (counts + 0.9 * (0.6 + 0.4 * length / length.mean())[:, None])  # BM25

@@ -20,6 +20,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u
 _VOWEL_SIGNS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 _WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}]|[{_VOWEL_SIGNS}])+")
 _RUN = re.compile(f"[{_UNSPACED}]+")
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?!\1?\d)")
 _MARK = re.compile("[\u0300-\u036f]")
 _STROKES = str.maketrans("đðøł", "ddol")
 _LONGEST = 64
@@ -70,11 +71,16 @@ def character_pairs(text: str) -> list[str]:
     return [first + second for run in unspaced_runs(text) for first, second in pairwise(run)]
 
 
+def whole_numbers(text: str) -> list[str]:
+    """Numbers written in groups, as 12,500 or 1.450.000, as people also type them: digits alone."""
+    return [match[0].replace(match[1], "") for match in _GROUPED.finditer(text)]
+
+
 def terms_line(text: str) -> str:
     """The plain terms in order, so that phrases match. Then, after a tab, those that make a match more exact."""
     both = [forms(word) for word in words(text)]
     finer = [] if text.isascii() else [marked for _, marked in both if marked] + character_pairs(text)
-    return " ".join(plain for plain, _ in both) + "\t" + " ".join(finer)
+    return " ".join(plain for plain, _ in both) + "\t" + " ".join(finer + whole_numbers(text))
 
 
 def label(name: str) -> str:

@@ -1,4 +1,5 @@
 import unicodedata
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import example, given
@@ -7,6 +8,7 @@ from indexed import index, talk, texts_of, turns_of
 
 from lifelog_core.errors import LifelogError
 from lifelog_recall.search import search
+from lifelog_recall.search.question import read_question
 from lifelog_resources.home import Home
 
 SAID = [
@@ -29,6 +31,7 @@ SAID = [
     "来週は東京で会議があります",
     "내일 서울에서 회의가 있습니다",
     "My physician prescribed antibiotics for the infection",
+    "Tiền nhà là 2750000 đồng",
 ]
 
 
@@ -61,6 +64,9 @@ def life(tmp_path_factory):
         ("what is in src/invoice/billing.py", 3),
         ("flight 1,450", 4),
         ("flight 450", 5),
+        ("1450", 4),
+        ("1.450", 4),
+        ("2,750,000", 19),
         ('"to be or not to be"', 6),
         ("An", 8),
         ("da nang", 10),
@@ -101,6 +107,25 @@ def test_an_answer_comes_with_its_question_as_one_passage(life):
 def test_people_and_dates_in_the_question_decide_a_tie(life, query, speaker):
     (turn,) = turns_of(search(life, query, turns=1))
     assert (turn.speaker, turn.text) == (speaker, "I went swimming in the lake")
+
+
+def test_the_words_of_a_date_do_not_outweigh_the_date(home):
+    day = home.today() - timedelta(days=3)
+    index(home, talk(home, "2020-01-01T10:00", "Lan: Some days ago"), talk(home, f"{day}T10:00", "Lan: Roof is fixed"))
+    assert texts_of(search(home, "what did Lan say 3 days ago", turns=1)) == ["Roof is fixed"]
+
+
+@pytest.mark.parametrize(("query", "words"), [("hotel near the beach", "hotel near beach"), ("lam the nao", None)])
+def test_function_words_go_only_if_they_cannot_be_vietnamese(query, words):
+    assert " ".join(read_question(query, date(2026, 1, 1)).words) == (words or query)
+
+
+def test_a_code_a_speaker_or_a_kind_that_is_nowhere_is_said_to_be(life, lifelog):
+    assert "No turn holds ERR_CONN_4099." in search(life, "why does the build fail with ERR_CONN_4099?").notes
+    assert not any("No turn" in note for note in search(life, "was it 2.750.000 or 1450?").notes)
+    assert "Nobody speaks under that name" in search(life, "parcel", speakers=["Zed"]).notes[0]
+    for command in (["search", "parcel", "--kind"], ["mcp", "--kinds"]):
+        assert "'meetings' is not a kind of episode. These are: conversation," in lifelog.fails(*command, "meetings")
 
 
 @pytest.mark.parametrize("query", ["quarterly roadmap", "zeppelins"])
