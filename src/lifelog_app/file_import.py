@@ -12,6 +12,7 @@ from lifelog_app.output import note
 from lifelog_core.errors import LifelogError
 from lifelog_ingest.importers import Options
 from lifelog_ingest.importing import Report, files_in, import_file
+from lifelog_ingest.keeping import backup
 from lifelog_ingest.keeping.export import MANIFEST, import_export
 from lifelog_resources.home import Home
 
@@ -23,6 +24,8 @@ def import_paths(home: Home, paths: Sequence[Path], options: Options) -> list[Re
         if (path / MANIFEST).is_file():
             reports.append(_told(path, import_export(home, path, options), options))
             continue
+        if (path / backup.MANIFEST).is_file():  # Its raw files would pass for recordings made on the day of the copy.
+            raise LifelogError(f"{path} is a backup: `lifelog restore` reads it into an empty home")
         found = []
         for file in files_in(path, left_out=[home.root]):
             found.append(report := _import(home, file, options, in_folder=path.is_dir()))

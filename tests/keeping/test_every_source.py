@@ -159,6 +159,7 @@ def test_restore_names_the_devices_that_it_lets_in_again(home, lifelog, tmp_path
     monkeypatch.setenv("LIFELOG_HOME", str(tmp_path / "other"))
     told = lifelog.attempt("restore", tmp_path / "backup", "--no-sync").stderr
     assert all(part in told for part in ("Lost phone", "devices revoke", "forget it again"))
+    assert "lifelog restore" in lifelog.fails("import", tmp_path / "backup")
 
 
 def test_backup_follows_forgetting_and_revoking(home, tmp_path):

@@ -1,6 +1,7 @@
 """Kills and a full disk. For the long run: `KILLS=200 SEED=7 uv run pytest tests/keeping/test_faults.py -s`."""
 
 import contextlib
+import functools
 import json
 import os
 import random
@@ -55,9 +56,9 @@ def test_killed_server_loses_and_doubles_nothing(home, lifelog, tmp_path):
     events, chunks = [], []
     for kill in range(kills := KILLS - _RUNS - _DAEMONS):
         with running(home) as server, contextlib.suppress(httpx.TransportError):
-            upload(server, audio, "warm")
-            threading.Timer(dice.uniform(0.02, 0.4), server.process.kill).start()
             for n in range(10**6):
+                if n == 1:  # So that something was acknowledged, however slow the machine.
+                    threading.Timer(dice.uniform(0.02, 0.4), server.process.kill).start()
                 server.post("/events", json=(batch := chat(dice, f"{kill}-{n}", 20))).raise_for_status()
                 events += batch
                 upload(server, audio, f"{kill}-{n}").raise_for_status()
@@ -108,9 +109,10 @@ def test_killed_daemon_and_sync_beside_it_end_as_one_clean_run(home, lifelog, ma
         for kill in range(_DAEMONS - 1):
             server.post("/events", json=(batch := chat(dice, f"b{kill}", 12))).raise_for_status()
             events += batch
-            victim = eventually(lambda kill=kill: child("grpc" if kill % 3 == 2 else "_daemon"))
+            eventually(victim := functools.partial(child, "grpc" if kill % 3 == 2 else "_daemon"))
             time.sleep(dice.uniform(0, 14))
-            victim.kill()
+            with contextlib.suppress(psutil.NoSuchProcess):  # A code server may end by itself.
+                eventually(victim).kill()
         server.post("/events", json=(batch := chat(dice, "last", 40))).raise_for_status()
         events += batch
         with open_instance() as instance:

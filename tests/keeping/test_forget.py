@@ -186,6 +186,7 @@ def test_never_keep_erases_a_places_conversations_as_they_come(home, lifelog, no
     lifelog("sync")
     assert ([one["started_at"][:10] for one in episodes(lifelog)], holders(home.root, "garden")) == (["2026-03-02"], [])
     assert "empty" in lifelog("never-keep", "--place", "Clinic", "--remove")
+    assert "No conversation was at Clinik" in lifelog.attempt("never-keep", "--place", "Clinik").stderr
 
 
 def test_never_keep_erases_a_voices_conversations_and_forgetting_her_takes_the_enrolment(home, lifelog, tmp_path):

@@ -8,6 +8,7 @@ from exports import event, record, said, take
 from samples import message, post
 from traces import holders, members_of
 
+from lifelog_core.days import DAY, now
 from lifelog_core.errors import LifelogError
 from lifelog_ingest import inbox
 from lifelog_ingest.again import retry
@@ -156,6 +157,13 @@ def test_calendar_event_stays_forgotten_when_edited_or_moved_and_its_series_goes
     sent("daily", "2026-03-15T10:00", "Stand-up")
     take(home, tmp_path / "other.ics", calendar(meeting("another-id", f"SUMMARY:{SECRET}")))
     assert [when for when, *_ in said(home)] == ["2026-03-14 10:00", "2026-03-15 10:00"]
+
+
+def test_span_that_runs_into_the_future_keeps_what_happens_from_now_on(home):
+    post(home, event("event", (now() + DAY).isoformat(), "calendar", key="E1", title=SECRET))
+    forget(chosen(home, since="2020-03-13", until="2099-01-01"))
+    sent = [message("old", "2020-03-14T09:00", SECRET), message("new", now().isoformat(), "kept")]
+    assert (post(home, *sent).new, holders(home.root, SECRET)) == (1, [])
 
 
 def test_edited_or_renamed_markdown_brings_only_what_is_new(home, tmp_path):

@@ -1,6 +1,6 @@
 import click
 
-from lifelog_app.output import say
+from lifelog_app.output import note, say
 
 
 @click.command("never-keep")
@@ -10,6 +10,7 @@ from lifelog_app.output import say
 def command(voice: str | None, place: str | None, remove: bool) -> None:
     """List, or change, the voices and places whose conversations are erased as they come."""
     from lifelog_ingest.forgetting.acts import list_never_keep
+    from lifelog_recall.places import list_places
     from lifelog_resources.home import Home
     from lifelog_resources.names import Names
     from lifelog_resources.never_keep import NeverKeep
@@ -18,6 +19,8 @@ def command(voice: str | None, place: str | None, remove: bool) -> None:
     for kind, name in (("voice", voice), ("place", place)):
         if name:
             list_never_keep(home, kind, name, remove)
+    if place and not remove and Names(home).place_keys(place).isdisjoint(one.key for one in list_places(home)):
+        note(f"No conversation was at {place} yet, so it is taken as a Wi-Fi's exact name. See `lifelog places`.")
     listed = [
         f"{kind}: {Names(home).voice_name(key) if kind == 'voice' else key}" for kind, key in NeverKeep(home).since
     ]

@@ -11,6 +11,7 @@ from lifelog_app.output import note
 def command(folder: Path, no_sync: bool) -> None:
     """Fill an empty home from a backup, then sync."""
     from lifelog_app.syncing import sync_or_fail
+    from lifelog_core.days import parse_time
     from lifelog_core.errors import LifelogError
     from lifelog_ingest.keeping.backup import MANIFEST, read_manifest, restore
     from lifelog_resources.devices import Devices
@@ -19,7 +20,8 @@ def command(folder: Path, no_sync: bool) -> None:
     home = Home()
     with home.stopped("a restore"):
         copied = restore(home, folder)
-    note(f"Restored as it was on {str(read_manifest(folder, MANIFEST)['at'])[:10]}: {copied}.")
+    made = parse_time(str(read_manifest(folder, MANIFEST)["at"]), home.zone).astimezone(home.zone)
+    note(f"Restored as it was on {made:%Y-%m-%d at %H:%M}: {copied}.")
     note("Whatever you forgot after that backup is back: forget it again.")
     if paired := sorted(device.name for device in Devices(home).paired().values()):
         note(f"These devices are paired, as they were then: {', '.join(paired)}.")

@@ -67,11 +67,14 @@ def of_span(home: Home, since: str | None, until: str | None, last: str | None =
     start, end = _recent(last) if last else (_moment(home, since, 0), _moment(home, until, 1))
     if start >= end:
         raise LifelogError("The span ends before it begins")
-    erasure = Erasure(home, spans={Span(start, end, sound_only=False)})
+    # A span cannot be taken back, so one that ran into the future would drop everything until then.
+    past = min(end, max([now(), *(chunk.ended_at for chunk in home.ledger.chunks_between(start, end))]))
+    erasure = Erasure(home, spans={Span(start, past, sound_only=False)} if start < past else set())
     erasure.add_events(filter(_goes_with_its_time, events_between(home.ledger, start, end)))
     for note in home.shared(Notebook).all().values():
         erasure.add_events([undo for change, undo in note.undone() if change.uid in erasure.events])
     erasure.notes.append("Whatever arrives later from that time is not kept either.")
+    erasure.notes += ["What happens from now on is kept."] * (past < end)
     return erasure.complete()
 
 
