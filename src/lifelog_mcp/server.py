@@ -26,9 +26,21 @@ _INSTRUCTIONS = (
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
+class _Strict(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The library drops an unknown argument, and an answer without its filter would pass for one with it."""
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := arguments.keys() - known):
+                return refusal(
+                    f"`{name}` has no argument {min(unknown)[:40]!r}. It takes: {', '.join(known) or 'none'}"
+                )
+        return await super().call_tool(name, arguments, context)
+
+
 def build_server(access: Access) -> MCPServer:
     limit = "" if access.kinds is None else f" This server shows only these kinds: {', '.join(sorted(access.kinds))}."
-    server = MCPServer("lifelog", instructions=_INSTRUCTIONS + limit, version=version("lifelog"), log_level="WARNING")
+    server = _Strict("lifelog", instructions=_INSTRUCTIONS + limit, version=version("lifelog"), log_level="WARNING")
     for found in pkgutil.iter_modules(tools.__path__):
         module = importlib.import_module(f"{tools.__name__}.{found.name}")
         server.add_tool(

@@ -67,6 +67,13 @@ def test_no_tool_shows_a_kind_that_the_server_hides(home, materialize, lifelog):
     assert "at least one kind" in lifelog.fails("mcp", "--kinds", "")
 
 
+def test_a_misspelt_filter_is_refused_and_not_dropped(home):
+    reply = call(home, "search", query="roof", speaker="Lan")
+    assert reply.is_error
+    assert "no argument 'speaker'. It takes: query, since, until, speakers" in reply.content[0].text
+    assert call(home, "status", verbose=True).is_error
+
+
 def test_replies_are_bounded_and_pages_reach_every_word(home):
     long = "The bees cluster in winter. " * 800 + "The queen is called Zenobia. " + "They eat honey. " * 800
     episode, turns = talk(home, "2026-03-02T09:00", f"Page: {long}", *(f"Lan: Line {n}" for n in range(150)))
