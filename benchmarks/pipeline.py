@@ -35,7 +35,8 @@ def up() -> None:
                 lambda word=word: word in str(http.get("/api/search", params={"q": word}).json()["passages"])
             )
             print(f"A posted message is searchable after {seconds:.0f} s")
-        print(f"The server alone, after searching: {server.memory_info().rss / 1e6:,.0f} MB")
+        time.sleep(60)
+        print(f"up, with nothing more to do: {_idle(server)}")
 
 
 def year() -> None:

@@ -93,6 +93,8 @@ def build(home: Home, years: int) -> None:
     for back in range(table.count_rows() // len(year), years):
         table.add(pa.Table.from_batches(years_earlier(rows, back, vector_column(model)) for rows in year.to_batches()))
     writer.compact(timedelta(0))
+    for day in (LAST_DAY + timedelta(days=more) for more in (1, 2, 3)):  # As an index is just before it compacts.
+        writer.replace_day(day, day_windows(day, model))
     print(f"{table.count_rows():,} windows, {table.stats()['total_bytes'] / 1e9:.1f} GB")
 
 

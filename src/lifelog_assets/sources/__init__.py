@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 
 from lifelog_core.days import day_of
 from lifelog_core.ids import episode_id
-from lifelog_core.records import Episode, Event, Turn
+from lifelog_core.records import Episode, Event, Kind, Turn
 
 
 class Said(NamedTuple):
@@ -26,7 +26,7 @@ class Said(NamedTuple):
 class Draft:
     """An episode before its turns are numbered. `said` is in order, and empty only if all of it is hidden."""
 
-    kind: str
+    kind: Kind
     title: str
     said: Sequence[Said]
     details: dict[str, Any] = field(default_factory=dict)

@@ -1,6 +1,8 @@
 """Reading the index. A reader takes no lock."""
 
+import random
 import threading
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -16,6 +18,7 @@ T = TypeVar("T")
 PROBES = 32
 _MODEL = "model "  # No term holds a space.
 _LARGE = 20_000
+_SAMPLED, _ENOUGH = 2000, 10
 _COUNTS_KEPT = 20_000
 
 
@@ -31,12 +34,14 @@ class Snapshot(Source):
         self.version: int = table.version
         self.size: int = table.count_rows()
         self._counts: dict[str, int] = {}
-        self._counted_at: int = self.size
-        # A few more days hardly change how common a word is in a large table, and counting it again is slow.
-        if earlier and self.size > _LARGE and 0 <= self.size - earlier._counted_at < self.size / 50:
-            kept = earlier._counts.copy().items()
-            self._counts = {key: count for key, count in kept if count and not key.startswith(_MODEL)}
-            self._counted_at = earlier._counted_at
+        self._sample: Counter[str] = Counter()
+        self._sampled_at: int = self.size
+        if earlier and earlier._sample and 0 <= self.size - earlier._sampled_at < self.size / 50:
+            self._sample, self._sampled_at = earlier._sample, earlier._sampled_at
+        elif self.size > _LARGE:
+            offsets = random.Random(0).sample(range(self.size), min(_SAMPLED, self.size))
+            for terms in table.take_offsets(sorted(offsets)).select(["terms"]).to_arrow()["terms"].to_pylist():
+                self._sample.update(set(terms.split()))
 
     def _counted(self, key: str, count: Callable[[], int]) -> int:
         if len(self._counts) > _COUNTS_KEPT:
@@ -47,6 +52,10 @@ class Snapshot(Source):
         return found
 
     def frequency(self, term: str) -> int:
+        # Counting takes 0.3 ms for each thousand rows that hold a term, so a common one is estimated.
+        if self._sample[term] >= _ENOUGH:
+            return self._sample[term] * self.size // min(_SAMPLED, self._sampled_at)
+
         def count() -> int:
             match = queries().MatchQuery(term, "terms")
             # Rows written since the last refresh are slow to count, and in a large table matter only for a new word.

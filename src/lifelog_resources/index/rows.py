@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import pyarrow as pa
 from lifelog_core.days import from_micros, to_micros
 from lifelog_core.records import Turn
 from lifelog_resources.index.terms import labels_of, terms_line
-from lifelog_resources.index.windows import TURNS, Window
+from lifelog_resources.index.windows import LONGEST_SPAN, TURNS, Window
 
 SCHEMA = pa.schema(
     {
@@ -87,9 +87,12 @@ class Where:
 
     def sql(self) -> str:
         parts = ["marked = true"] if self.marked else []
-        if self.start:
+        if self.start and self.end:  # A range with two ends reads only its own part of a column's index.
+            start, end, span = to_micros(self.start), to_micros(self.end), LONGEST_SPAN // timedelta(microseconds=1)
+            parts += [f"`last` BETWEEN {start} AND {end + span}", f"`first` BETWEEN {start - span} AND {end - 1}"]
+        elif self.start:
             parts.append(f"`last` >= {to_micros(self.start)}")
-        if self.end:
+        elif self.end:
             parts.append(f"`first` < {to_micros(self.end)}")
         if self.speakers is not None:
             parts.append(f"array_has_any(speakers, [{listed(self.speakers)}])" if self.speakers else "false")

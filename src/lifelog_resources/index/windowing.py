@@ -9,7 +9,7 @@ from dataclasses import replace
 from lifelog_core.records import Episode, Turn
 from lifelog_resources.embedder import Vectors
 from lifelog_resources.index.terms import unspaced_runs
-from lifelog_resources.index.windows import Window, packed
+from lifelog_resources.index.windows import LONGEST_SPAN, Window, packed
 
 WINDOW_TURNS = 12
 WINDOW_CHARACTERS = 800
@@ -33,7 +33,8 @@ def _groups(turns: Sequence[Turn]) -> Iterator[list[Turn]]:
     group: list[Turn] = []
     for turn in turns:
         size = sum(len(one.text) for one in (*group, turn))
-        if group and (len(group) == WINDOW_TURNS or size > WINDOW_CHARACTERS):
+        apart = any(abs(turn.ts - one.ts) > LONGEST_SPAN for one in group)
+        if group and (len(group) == WINDOW_TURNS or size > WINDOW_CHARACTERS or apart):
             yield group
             group = []
         group.append(turn)

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,9 @@ from pydantic import TypeAdapter
 from lifelog_core.records import Turn
 from lifelog_resources.day_tables import Table
 from lifelog_resources.embedder import Vectors, unit
+
+LONGEST_SPAN = timedelta(days=1)
+"""Between any two turns of a window."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import date, timedelta
 
+import pytest
 from indexed import index, talk, texts_of
 
 from lifelog_recall.search import search
@@ -77,3 +79,17 @@ def test_a_large_index_finds_a_word_that_was_new_after_it_was_last_asked_for(hom
     index(home, talk(home, "2025-01-02T10:00", "Minh: Parcel zqxwvut"))
     assert home.shared(reader.IndexReader).read(lambda found: found.frequency("zqxwvut")) == 1
     assert search(home, "zqxwvut").notes == []
+
+
+def test_a_large_index_estimates_common_words_and_counts_rare_ones(home, monkeypatch):
+    monkeypatch.setattr(reader, "_LARGE", 0)
+    monkeypatch.setattr(reader, "_SAMPLED", 40)
+    index(home, *(talk(home, f"2025-01-01T10:{n:02}", f"Depot: Parcel {n} {'wet' * (n % 2)}") for n in range(60)))
+    counts = home.shared(reader.IndexReader).read(lambda found: list(map(found.frequency, ["parcel", "wet", "7"])))
+    assert counts == [60, pytest.approx(30, abs=10), 1]
+
+
+def test_a_date_filter_finds_each_turn_of_an_episode_that_lasts_weeks(home):
+    episode, turns = talk(home, "2025-01-01T10:00", "Lan: Plan one", "Lan: Plan two", "Lan: Plan three")
+    index(home, (episode, [replace(turn, ts=turn.ts + timedelta(days=10 * at)) for at, turn in enumerate(turns)]))
+    assert texts_of(search(home, "plan", since="2025-01-11", until="2025-01-11")) == ["Plan two"]
