@@ -6,9 +6,12 @@ import itertools
 import wave
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 import av
+import av.filter
 import numpy as np
 from av.audio.stream import AudioStream
 from av.container import InputContainer
@@ -145,6 +148,19 @@ def _resampled(sound: Iterable[av.AudioFrame | float], channels: int) -> Iterato
 def _arrays(frames: list[av.AudioFrame]) -> Iterator[Samples]:
     for frame in frames:
         yield np.array([np.frombuffer(bytes(plane), np.float32, frame.samples) for plane in frame.planes])
+
+
+def high_passed(blocks: Iterable[Samples], channels: int, hertz: int) -> Iterator[Samples]:
+    """`decode`'s blocks, through a filter of 24 dB an octave."""
+    graph, layout = av.filter.Graph(), "mono" if channels == 1 else "stereo"
+    source = graph.add_abuffer(sample_rate=RATE, format="fltp", layout=layout, time_base=Fraction(1, RATE))
+    stages = [graph.add("highpass", f"frequency={hertz}:width={quality}") for quality in (0.541, 1.307)]
+    graph.link_nodes(source, *stages, graph.add("abuffersink")).configure()
+    for block in blocks:
+        frame = av.AudioFrame.from_ndarray(block, format="fltp", layout=layout)
+        frame.rate = RATE
+        graph.push(frame)
+        yield from _arrays([cast(av.AudioFrame, graph.pull())])
 
 
 def excerpt(path: Path, start: float, seconds: float) -> Samples:

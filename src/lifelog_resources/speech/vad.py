@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lifelog_resources.audio import RATE, Samples, decode
+from lifelog_resources.audio import RATE, Samples, decode, high_passed
 from lifelog_resources.home import Home
 from lifelog_resources.machine import cores, lower_priority
 from lifelog_resources.speech.echo import echoed
@@ -16,7 +16,7 @@ from lifelog_resources.speech.tables import APP, MIC, MIX
 
 Span = tuple[float, float]
 
-VERSION = "silero-6:1"
+VERSION = "silero-6:2"
 LONGEST = 14.0
 """Seconds. Two stretches, joined across a chunk's edge, must fit in one Whisper window."""
 
@@ -28,6 +28,8 @@ _INAUDIBLE, _LOUD, _MOST_GAIN = 1e-4, 0.08, 4
 _AFRESH, _RUN_UP = 160, 8
 _STEADY = 1.7
 """Sound whose loudest frame is within this factor of its quietest is a hum or a hiss."""
+_RUMBLE_HERTZ = 150
+"""Below this are an engine, wind and the mains, which can be far louder than a voice and hide it from Silero."""
 _AHEAD = 8
 """How many decoded blocks may wait in memory."""
 
@@ -80,7 +82,7 @@ class SpeechFinder:
 def _frames(path: Path, channels: int) -> Iterator[Samples]:
     """Blocks shaped (channels, frames, samples). Silero wants each frame led by the end of the one before."""
     held = np.zeros((channels, _CONTEXT), np.float32)
-    for block in decode(path, channels):
+    for block in high_passed(decode(path, channels), channels, _RUMBLE_HERTZ):
         held = np.concatenate([held, block], axis=1)
         if count := (held.shape[1] - _CONTEXT) // _FRAME:
             yield np.lib.stride_tricks.sliding_window_view(held, _CONTEXT + _FRAME, axis=1)[:, ::_FRAME].copy()
