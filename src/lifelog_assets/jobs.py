@@ -2,14 +2,14 @@
 
 import dagster as dg
 
-from lifelog_core.lineage import DAILY
+from lifelog_core.lineage import DAILY, WEEKLY_ASSETS
 from lifelog_ingest.inbox import drain
 
 daily_job = dg.define_asset_job(
     "days", dg.AssetSelection.assets(*DAILY), description="The assets of a stretch of days."
 )
 
-weekly_job = dg.define_asset_job("weeks", ["week_journal"], description="The journals of a stretch of weeks.")
+weekly_job = dg.define_asset_job("weeks", WEEKLY_ASSETS, description="The journals of a stretch of weeks.")
 
 lifetime_job = dg.define_asset_job(
     "lifetime", dg.AssetSelection.tag("lifelog/span", "lifetime"), description="The assets that span all time."

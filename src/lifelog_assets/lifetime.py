@@ -2,7 +2,6 @@
 
 import hashlib
 import inspect
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +16,7 @@ from lifelog_resources.columns import Row
 from lifelog_resources.day_tables import Table
 from lifelog_resources.home import Home
 from lifelog_resources.recipes import recipe_of
-from lifelog_resources.stamps import ALL_TIME
+from lifelog_resources.stamps import ALL_TIME, is_due
 
 
 @dataclass(frozen=True)
@@ -38,14 +37,9 @@ class Lifetime:
         return hashlib.blake2b(repr(made_from).encode(), digest_size=8).hexdigest()
 
     def pending(self, home: Home) -> bool:
-        if not (inputs := self.inputs(home)):
-            return False
-        stamp = home.stamps.of(ALL_TIME).get(self.name)
-        if stamp is None or stamp.inputs != inputs:
-            return True
-        if stamp.retry_at:
-            return stamp.retry_at <= time.time()
-        return not (home.days.path(self.name, ALL_TIME).exists() and self.intact(home))
+        inputs, stamp = self.inputs(home), home.stamps.of(ALL_TIME).get(self.name)
+        table = home.days.path(self.name, ALL_TIME)
+        return bool(inputs) and is_due(stamp, inputs, lambda: table.exists() and self.intact(home))
 
 
 LIFETIME: dict[str, Lifetime] = {}

@@ -33,8 +33,9 @@ DAILY: dict[str, Step] = {
     "day_journal": Step(("transcripts", "summaries", "graph_facts", "activity"), _WORDS | {Lane.ACTIVITY}),
 }
 
-LIFETIME_ASSETS = ("week_journal", "voices", "markdown_names", "temporal_graph", "portrait")
-"""Those that are not made day by day, each after those it is made from."""
+WEEKLY_ASSETS = ("week_journal",)
+LIFETIME_ASSETS = ("voices", "markdown_names", "temporal_graph", "portrait")
+"""Those that span all time, each after those it is made from."""
 
 SPEECH_MODELS = frozenset({"speech", "words", "speaker_turns"})
 LANGUAGE_MODEL = frozenset({"summaries", "graph_facts", "day_journal"})

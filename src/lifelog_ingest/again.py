@@ -5,14 +5,13 @@ from collections.abc import Collection
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from lifelog_core.days import monday_of
 from lifelog_core.errors import LifelogError, NotFoundError
-from lifelog_core.lineage import DAILY, LIFETIME_ASSETS, downstream_of
+from lifelog_core.lineage import DAILY, LIFETIME_ASSETS, WEEKLY_ASSETS, downstream_of
 from lifelog_ingest.inbox import take_again
 from lifelog_resources.home import Home
 from lifelog_resources.index.upkeep import discard_index
 from lifelog_resources.set_aside import set_aside
-from lifelog_resources.stamps import ALL_TIME
+from lifelog_resources.stamps import holding
 
 
 def retry(home: Home, ids: Collection[str] = ()) -> int:
@@ -33,18 +32,19 @@ def retry(home: Home, ids: Collection[str] = ()) -> int:
 def assets_from(first: str | None) -> list[str]:
     """An asset and those made from it, or all."""
     name = (first or "").strip().lower().replace("-", "_")
-    if name and name not in (*DAILY, *LIFETIME_ASSETS):
-        raise LifelogError(f"No asset is named {name[:40]!r}. There are: {', '.join([*DAILY, *LIFETIME_ASSETS])}")
-    if name in LIFETIME_ASSETS:
-        return list(LIFETIME_ASSETS[LIFETIME_ASSETS.index(name) :])
-    return [*(downstream_of(name) if name else DAILY), *LIFETIME_ASSETS]
+    later = [*WEEKLY_ASSETS, *LIFETIME_ASSETS]
+    if name and name not in (*DAILY, *later):
+        raise LifelogError(f"No asset is named {name[:40]!r}. There are: {', '.join([*DAILY, *later])}")
+    if name in later:
+        return later[later.index(name) :]
+    return [*(downstream_of(name) if name else DAILY), *later]
 
 
 def reprocess(home: Home, assets: Collection[str], first: date, last: date) -> int:
     days = list(home.ledger.marks(first, last))
     with home.lock():
-        home.stamps.invalidate(assets, [*days, ALL_TIME])
-        home.stamps.invalidate({"week_journal"}.intersection(assets), set(map(monday_of, days)))
+        for of_span, partitions in holding(days):
+            home.stamps.invalidate(set(of_span).intersection(assets), partitions)
     return len(days)
 
 

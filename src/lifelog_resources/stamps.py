@@ -2,12 +2,15 @@
 
 import json
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import astuple
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from lifelog_core.days import monday_of
+from lifelog_core.lineage import DAILY, LIFETIME_ASSETS, WEEKLY_ASSETS
 from lifelog_core.records import Failure
 from lifelog_resources.sqlite import opened
 
@@ -23,6 +26,11 @@ ALL_TIME = "all"
 """The partition of an asset that has none."""
 
 
+def holding(days: Collection[date]) -> list[tuple[Collection[str], Collection[date | str]]]:
+    """The assets of each span, with their partitions that hold these days."""
+    return [(DAILY, days), (WEEKLY_ASSETS, set(map(monday_of, days))), (LIFETIME_ASSETS, [ALL_TIME])]
+
+
 class Stamp(NamedTuple):
     position: int
     """The ledger position that the output saw."""
@@ -35,6 +43,13 @@ class Stamp(NamedTuple):
     """If something failed that may pass later: when to try again. Else zero."""
     made_at: float
     """When it was written, or invalidated."""
+
+
+def is_due(stamp: Stamp | None, inputs: str, kept: Callable[[], bool]) -> bool:
+    """Whether a weekly or lifetime output is to be made now. `kept` says whether it is still on the disk."""
+    if stamp is None or stamp.inputs != inputs:
+        return True
+    return stamp.retry_at <= time.time() if stamp.retry_at else not kept()
 
 
 class Stamps:

@@ -66,9 +66,8 @@ def day_journal(day: date, home: Home) -> Made[Journal]:
         spent_in(home.days.read(ACTIVITY, day)),
         highlights_of(home.days.read(RAW_EVENTS, day), day, home.zone),
     )
-    journal, failures = with_prose(
-        home, Journal(day, day, outlines, open_items, "", spent, highlights), DAY_JOURNAL.name, counts
-    )
+    journal = Journal(day, day, outlines, open_items, "", spent, highlights)
+    journal, failures = with_prose(home, journal, outlines, DAY_JOURNAL.name, counts)
     return Made([journal], failures, counts, publish=lambda: write_markdown(home, Names(home), journal, turns))
 
 

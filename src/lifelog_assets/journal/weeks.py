@@ -1,9 +1,8 @@
 """`week_journal`, the one asset that is partitioned by week."""
 
 import hashlib
-import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -17,13 +16,14 @@ from lifelog_assets.owner import PARTITIONS, PENDING_ONLY_TAG
 from lifelog_assets.plan import Stretch
 from lifelog_assets.progress import report
 from lifelog_core.days import DAY, FIRST_DAY, each_day, monday_of
-from lifelog_core.journal import Journal, joined
+from lifelog_core.journal import Journal, Outline, joined
 from lifelog_core.records import Failure
 from lifelog_resources.day_tables import DAY_JOURNAL, WEEK_JOURNAL
 from lifelog_resources.home import Home
 from lifelog_resources.llm import ModelError
 from lifelog_resources.markdown import write_markdown
 from lifelog_resources.names import Names
+from lifelog_resources.stamps import is_due
 
 WEEKS = dg.WeeklyPartitionsDefinition(
     start_date=str(monday_of(FIRST_DAY)), day_offset=1, timezone=PARTITIONS.timezone, end_offset=1
@@ -35,6 +35,8 @@ def _inputs(home: Home) -> dict[str, str]:
     days = defaultdict(list)
     for day, digest in home.stamps.digests(DAY_JOURNAL.name).items():
         days[str(monday_of(date.fromisoformat(day)))].append(digest)
+    if (this_week := str(monday_of(home.today()))) in days:
+        days[this_week].append(str(home.today()))  # Each midnight gives its paragraph one more day.
     return {week: hashlib.blake2b(repr(own).encode(), digest_size=8).hexdigest() for week, own in days.items()}
 
 
@@ -42,10 +44,7 @@ def pending_weeks(home: Home) -> list[str]:
     stored, stamps = home.days.partitions(WEEK_JOURNAL.name), home.stamps.between("1", "3")
 
     def pending(week: str, inputs: str) -> bool:
-        stamp = stamps.get(week, {}).get(WEEK_JOURNAL.name)
-        if stamp is None or stamp.inputs != inputs:
-            return True
-        return stamp.retry_at <= time.time() if stamp.retry_at else week not in stored
+        return is_due(stamps.get(week, {}).get(WEEK_JOURNAL.name), inputs, lambda: week in stored)
 
     return sorted(week for week, inputs in _inputs(home).items() if pending(week, inputs))
 
@@ -60,9 +59,11 @@ def week_stretches(home: Home) -> list[Stretch]:
     return planned
 
 
-def with_prose(home: Home, journal: Journal, name: str, counts: Counter[str]) -> tuple[Journal, list[Failure]]:
+def with_prose(
+    home: Home, journal: Journal, told: Sequence[Outline], name: str, counts: Counter[str]
+) -> tuple[Journal, list[Failure]]:
     try:
-        return replace(journal, prose=paragraph(home, journal.outlines, counts)), []
+        return replace(journal, prose=paragraph(home, told, counts)), []
     except ModelError as error:
         return journal, [Failure(f"{name}:{journal.first}", str(error), error.transient)]
 
@@ -71,7 +72,9 @@ def _week(home: Home, monday: date) -> Made[Journal]:
     days = [one for day in each_day(monday, monday + 6 * DAY) for one in home.days.read(DAY_JOURNAL, day)]
     week = joined(monday, monday + 6 * DAY, days)
     counts = Counter(episodes=len(week.outlines))
-    journal, failures = with_prose(home, week, WEEK_JOURNAL.name, counts)
+    # Today changes all day long, and each change would pay for the week's paragraph again.
+    over = [one for day in days if day.first < home.today() for one in day.outlines]
+    journal, failures = with_prose(home, week, over, WEEK_JOURNAL.name, counts)
     return Made([journal], failures, counts, publish=lambda: write_markdown(home, Names(home), journal))
 
 

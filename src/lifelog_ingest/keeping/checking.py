@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from lifelog_core.days import DAY, FIRST_DAY, LAST_DAY, start_of
-from lifelog_core.lineage import DAILY, LIFETIME_ASSETS
+from lifelog_core.lineage import DAILY, LIFETIME_ASSETS, WEEKLY_ASSETS
 from lifelog_core.records import OWNER_SOURCE
 from lifelog_ingest.forgetting.sweep import finish_forgetting, unfinished
 from lifelog_ingest.inbox import processed_folder
@@ -103,8 +103,9 @@ def _tables(home: Home) -> Iterator[Fault]:
                 harm = harm or (None if state.outdated(asset) else _differs(home, asset, day, state_now))
             if harm:
                 yield Fault(f"{asset} of {day} {harm}", partial(_remake, home, asset, str(day)))
-    stamped = [(ALL_TIME, asset) for asset in LIFETIME_ASSETS if asset != WEEK_JOURNAL.name]
-    for partition, asset in [*((week, WEEK_JOURNAL.name) for week in home.stamps.digests(WEEK_JOURNAL.name)), *stamped]:
+    for partition, asset in [
+        (one, name) for name in WEEKLY_ASSETS + LIFETIME_ASSETS for one in home.stamps.digests(name)
+    ]:
         with home.lock():
             stamp = home.stamps.of(partition).get(asset)
             harm = _harm(home, asset, partition, stamp) if stamp and stamp.inputs else None
