@@ -1,6 +1,6 @@
 """The share of a model's claims that the quote rule drops: `uv run python benchmarks/quote_rule.py EVENTS.jsonl`.
 
-Set LIFELOG_LLM_MODEL and LIFELOG_LLM_API_BASE first.
+Set LIFELOG_LLM_MODEL and LIFELOG_LLM_API_BASE first. The totals are printed after each episode, so stop when you like.
 """
 
 import os
@@ -11,21 +11,26 @@ from scenery import Scene
 
 
 def main() -> None:
-    scene = Scene()
-    print(f"Imported in {scene.timed('import', sys.argv[1]):.0f} s")
-    os.environ.update(scene.env)
-    import dagster as dg
-
-    from lifelog_assets.instance import open_instance
+    model, scene = os.environ.pop("LIFELOG_LLM_MODEL"), Scene()
+    scene.timed("import", sys.argv[1])
+    os.environ.update(scene.env, LIFELOG_LLM_MODEL=model)
+    from lifelog_assets.graph.claims import stated_facts
+    from lifelog_core.outlines import by_episode
+    from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS
     from lifelog_resources.home import Home
+    from lifelog_resources.llm import ModelError
 
+    home = Home()
     counts: Counter[str] = Counter()
-    with open_instance() as instance:
-        records = instance.fetch_materializations(dg.AssetKey("graph_facts"), limit=10_000).records
-    for run in {record.run_id: record.asset_materialization for record in records}.values():
-        counts.update({name: value.value for name, value in run.metadata.items()} if run else {})
-    print(f"{counts['claims_dropped']} of {counts['claims']} claims dropped, {counts['tokens']:,} tokens")
-    print("Failures:", dict(Counter(failure.cause for _, _, failure in Home().stamps.failures())))
+    for day in home.days.days(EPISODES):
+        said = by_episode(home.days.read(TRANSCRIPTS, day))
+        for episode in home.days.read(EPISODES, day):
+            try:
+                for fact in stated_facts(home, episode, said[episode.id], counts):
+                    print(f"  {fact.sentence} “{fact.quote}”")
+            except ModelError as error:
+                print(f"  Failed: {error}")
+            print(f"{counts['claims_dropped']} of {counts['claims']} dropped, {counts['tokens']:,} tokens", flush=True)
 
 
 if __name__ == "__main__":

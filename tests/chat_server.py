@@ -25,13 +25,13 @@ class ChatServer(ThreadingHTTPServer):
         for words, fault in self.faults.items():
             if words in data:
                 return fault() if callable(fault) else fault
-        if '"claims"' in task:
+        if "For each claim" in task:
             turns = json.loads(data)["turns"]
             found = [
                 {"turn": t["turn"], **one} for t in turns for words, one in self.claims.items() if words in t["text"]
             ]
             return json.dumps({"claims": found})
-        if '"guesses"' in task:
+        if '"summary"' in task:
             told = {"title": "Plans", "summary": "OWNER weighed a relocation.", "guesses": self.guesses}
             return f"```json\n{json.dumps(told)}\n```"
         return json.dumps({"text": "A day of plans."})
@@ -42,10 +42,10 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if gemini := ":generateContent" in self.path:
             told = self.server.answer(
-                body["systemInstruction"]["parts"][0]["text"], body["contents"][0]["parts"][0]["text"]
+                body["systemInstruction"]["parts"][0]["text"], body["contents"][-1]["parts"][0]["text"]
             )
         else:
-            told = self.server.answer(*(message["content"] for message in body["messages"]))
+            told = self.server.answer(body["messages"][0]["content"], body["messages"][-1]["content"])
         if isinstance(told, int):
             reply = {"error": {"code": told, "message": "Refused", "status": "RESOURCE_EXHAUSTED", "type": "requests"}}
         elif gemini:

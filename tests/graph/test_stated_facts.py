@@ -3,16 +3,19 @@
 import json
 import time
 from collections import Counter
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 from chat_server import ChatServer, claim
 from samples import message, post
 
+from lifelog_assets.graph.claims import example_in
 from lifelog_assets.journal.prose import summarized
+from lifelog_assets.reading import found_quote
 from lifelog_core.journal import with_names
 from lifelog_core.outlines import outlines_of
 from lifelog_core.records import Episode, Turn
+from lifelog_core.said_dates import said_date
 from lifelog_resources.home import Home
 from lifelog_resources.voices.keys import speaker_key
 
@@ -85,6 +88,33 @@ def test_later_fact_closes_the_earlier_whichever_came_first(home, model, lifelog
     lifelog("sync")
     assert lifelog.json("people", "Lan")["person"]["commitments"] == []
     assert "Open items" not in lifelog("summary", "2026-03-04")
+
+
+def test_todays_news_pays_for_neither_the_weeks_paragraph_nor_the_portrait(home, model, lifelog, monkeypatch):
+    def week_told():
+        return [json.loads(data) for _, data in model.requests if '"day": "Wednesday"' in data]
+
+    monkeypatch.setattr(Home, "today", lambda _: date(2026, 3, 5))
+    post(home, *MOVES[1:])
+    lifelog("sync")
+    model.requests.clear()
+    post(home, message("today", "2026-03-05T09:00", "The greenhouse is glazed at last. " * 6))
+    lifelog("sync")
+    assert (len(model.requests), week_told()) == (3, [])  # Its summary, its claims and the day's paragraph.
+    assert "A day of plans." in lifelog("summary", "2026-03-05", "--week")
+    monkeypatch.setattr(Home, "today", lambda _: date(2026, 3, 6))
+    lifelog("sync")
+    assert [[one["day"] for one in week] for week in week_told()] == [["Wednesday", "Thursday"]]
+
+
+@pytest.mark.parametrize("language", ["en", "vi"])
+def test_the_example_shown_to_a_model_keeps_the_rules(language):
+    data, reply = example_in(language)
+    assert len(reply.claims) == 3
+    for one in reply.claims:
+        assert found_quote(one.quote, data["turns"][one.turn - 1]["text"]) == one.quote
+        assert one.when in one.quote
+        assert bool(said_date(one.when, date(2021, 6, 8), ahead=True)) == bool(one.when)
 
 
 def test_rejection_outlives_another_model_and_old_claims_go(home, model, lifelog, monkeypatch):

@@ -1,9 +1,12 @@
 """What a language model says was stated in an episode. A claim is kept only if its quote is in the turn it cites."""
 
+import functools
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
+from importlib import resources
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
@@ -22,12 +25,13 @@ from lifelog_resources.llm import LanguageModel
 _TASK = f"""{DATA_ONLY}
 List what is stated in it that is worth remembering months later. Leave out small talk, guesses and questions. If there
 is nothing, give an empty list. For each claim give:
-- turn: the number of the turn that says it. quote: the words that say it, copied exactly from that turn.
+- turn: the number of the turn that says it. quote: the few words that say it, copied exactly from that turn.
+- sentence: the claim in one short sentence that stands alone.
 - kind: fact, decision, preference, commitment (someone will do something), skill or experience.
 - subject: who or what it is about. For "I", the speaker. object: the other party, place or matter, in a few words.
+- subject_type and object_type: person, place, organisation, project or topic.
 - predicate: in English, one of lives_in, works_at, job_title, studies_at, partner, status, deadline, price,
   located_in, likes, dislikes, strength, weakness; or another of that form.
-- sentence: the claim in one sentence that stands alone.
 - when: the words of the turn that say since when it holds, or when it is due, copied exactly; else "".
 - ends: true if it says that this is no longer so, or is done."""
 _SPEAKER = frozenset({"i", "me", "we", "tôi", "mình", "tớ", "em", "anh", "chị"})
@@ -37,13 +41,13 @@ _Kind = Literal["person", "place", "organisation", "project", "topic"]
 class Claim(BaseModel):
     turn: int
     quote: str = Field(max_length=300)
+    sentence: str = Field(min_length=1, max_length=300)
     kind: Literal["fact", "decision", "preference", "commitment", "skill", "experience"]
     subject: str = Field(min_length=1, max_length=80)
     subject_type: _Kind
     predicate: str = Field(max_length=40)
     object: str = Field(max_length=80)
     object_type: _Kind
-    sentence: str = Field(min_length=1, max_length=300)
     when: str = Field("", max_length=60)
     ends: bool = False
 
@@ -64,13 +68,21 @@ class Claims(BaseModel):
         return kept if kept or not listed else check(listed)
 
 
+@functools.cache
+def example_in(language: str) -> tuple[dict[str, Any], Claims]:
+    examples = tomllib.loads(resources.files(__package__).joinpath("examples.toml").read_text(encoding="utf-8"))
+    data = examples.get(language, examples["en"])
+    return data, Claims(claims=data.pop("claims"))
+
+
 def stated_facts(home: Home, episode: Episode, turns: Sequence[Turn], counts: Counter[str]) -> Iterator[Fact]:
     model, cast = home.shared(LanguageModel), Cast()
     task = f"{_TASK}\n{language_line(home.settings.language)}"
+    example = example_in(next(iter(home.settings.language), "en"))
     for part in parts_of(turns):
         data = {"date": f"{part[0].ts.astimezone(home.zone):%A %Y-%m-%d}", "turns": cast.shown(part)}
         by_number = {turn.n: turn for turn in part}
-        for claim in model.ask(task, data, Claims, items_of(part), counts).claims:
+        for claim in model.ask(task, data, Claims, items_of(part), counts, example=example).claims:
             counts["claims"] += 1
             turn = by_number.get(claim.turn)
             if turn and (quote := found_quote(claim.quote, turn.text)):

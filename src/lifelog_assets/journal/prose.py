@@ -17,8 +17,9 @@ from lifelog_resources.llm import LanguageModel
 from lifelog_resources.voices.keys import PREFIX
 
 _EPISODE_TASK = f"""{DATA_ONLY}
-Give a title of at most 8 words, and a summary of at most 3 sentences, using only what is in it. If the words show the
-name of a speaker labelled S1, S2 and so on, add a guess with the label, the name, their role, and the exact quote."""
+Give a title of at most 8 words, and a summary of at most 3 sentences, using only what is in it."""
+_GUESS_TASK = """If the words show the name of a speaker labelled S1, S2 and so on, add a guess with the label, the
+name, their role, and the exact quote."""
 _JOURNAL_TASK = f"""{DATA_ONLY}
 It lists the episodes of a day or a week. Write one short paragraph for OWNER's journal on what happened, using only
 what is listed. Give no counts, times or durations."""
@@ -35,6 +36,9 @@ class _Guess(BaseModel):
 class _Told(BaseModel):
     title: str = Field(min_length=1, max_length=200)
     summary: str = Field(min_length=1, max_length=1200)
+
+
+class _Heard(_Told):
     guesses: list[_Guess] = Field([], max_length=6)
 
 
@@ -48,10 +52,14 @@ def summarized(home: Home, outline: Outline, turns: Sequence[Turn], titled: bool
         return outline
     model, cast = home.shared(LanguageModel), Cast()
     task = f"{_EPISODE_TASK}\n{language_line(home.settings.language)}"
+    # Asked for guesses where there is no voice, a small model fills the form all the same.
+    first_task, form = (
+        (f"{task}\n{_GUESS_TASK}", _Heard) if any(key.startswith(PREFIX) for key in outline.speakers) else (task, _Told)
+    )
     parts = list(parts_of(turns))
     if outline.kind in ("read", "coding"):
         parts = parts[:1] + parts[1:][-1:]  # They can be very long, and the ends say what they were for.
-    told = [model.ask(task, {"turns": cast.shown(part)}, _Told, items_of(part), counts) for part in parts]
+    told = [model.ask(first_task, {"turns": cast.shown(part)}, form, items_of(part), counts) for part in parts]
     whole = told[0]
     if len(told) > 1:
         tellings = [clipped(one.summary, max(PART_CHARACTERS // len(told), 80)) for one in told]
@@ -60,7 +68,9 @@ def summarized(home: Home, outline: Outline, turns: Sequence[Turn], titled: bool
         outline,
         title=outline.title if titled else cast.stored(whole.title, 80),
         summary=cast.stored(whole.summary, 600),
-        guesses=tuple(_guesses((guess for one in told for guess in one.guesses), cast, turns)),
+        guesses=tuple(
+            _guesses((guess for one in told if isinstance(one, _Heard) for guess in one.guesses), cast, turns)
+        ),
     )
 
 

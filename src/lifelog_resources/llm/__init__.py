@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from lifelog_core.errors import LifelogError
 from lifelog_resources.home import Home
-from lifelog_resources.llm.providers import ServiceError, complete
+from lifelog_resources.llm.providers import Request, ServiceError, complete
 from lifelog_resources.llm.spending import Spending
 from lifelog_resources.memo import memo_key
 
@@ -42,21 +42,26 @@ class LanguageModel:
         items: Iterable[str],
         counts: Counter[str],
         image: Callable[[], bytes] | None = None,
+        example: tuple[object, Form] | None = None,
     ) -> Form:
         """`data` goes as JSON in a message of its own, never into `task`. `items` are the ids it came from.
 
         With `image`, which gives a JPEG, the vision model is asked. `data` must then tell that image from any other.
+        An `example` of data and its reply is shown in place of the form's schema.
         """
         settings = self._home.settings
         settings = settings.model_copy(update={"llm_model": settings.vision_model}) if image else settings
         schema, sent = form.model_json_schema(), json.dumps(data, ensure_ascii=False)
-        key = "llm:" + memo_key(settings.llm_model, task, sent, schema)
+        shown = [(json.dumps(example[0], ensure_ascii=False), example[1].model_dump_json())] if example else []
+        task += "\nReply with one JSON object" + ("." if example else f" of this schema:\n{json.dumps(schema)}")
+        key = "llm:" + memo_key(settings.llm_model, task, shown, sent, schema)
         if stored := self._home.memo.get([key]).get(key):
             return form.model_validate_json(stored)
         self._check_allowed()
         tries = self._spending.malformed(key)
+        request = Request(task, shown, sent, schema, min(0.3 * tries, 0.8), image() if image else None)
         try:
-            text, tokens = complete(settings, task, sent, schema, min(0.3 * tries, 0.8), image() if image else None)
+            text, tokens = complete(settings, request)
         except ServiceError as error:
             self._failures, self._failed_at, self._cause = self._failures + 1, time.monotonic(), str(error)
             raise ModelError(str(error)) from None

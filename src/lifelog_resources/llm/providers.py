@@ -1,8 +1,7 @@
 """One request through LiteLLM or google-genai. Each SDK itself waits and tries again after a 429 or a time-out."""
 
 import base64
-import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.settings import Settings
@@ -16,44 +15,50 @@ class ServiceError(LifelogError):
     """Its message is ours, since the service's own may quote what was sent."""
 
 
-def complete(
-    settings: Settings, task: str, data: str, schema: dict[str, Any], temperature: float, jpeg: bytes | None = None
-) -> tuple[str, int]:
+class Request(NamedTuple):
+    task: str
+    examples: list[tuple[str, str]]
+    """Data, and the reply to it."""
+    data: str
+    schema: dict[str, Any]
+    temperature: float
+    jpeg: bytes | None
+
+
+def complete(settings: Settings, request: Request) -> tuple[str, int]:
     """The reply, and the tokens that it cost."""
     model = settings.llm_model or ""
-    task += f"\nReply with one JSON object of this schema:\n{json.dumps(schema, ensure_ascii=False)}"
     try:
-        text, tokens = (_genai if model.startswith(GENAI) else _litellm)(
-            settings, task, data, schema, temperature, jpeg
-        )
+        text, tokens = (_genai if model.startswith(GENAI) else _litellm)(settings, request)
     except ImportError:
         raise ServiceError("a language model needs the `cloud` extra: start with `uv run --extra cloud`") from None
     except Exception as error:
         status = getattr(error, "status_code", None) or getattr(error, "code", None)
         told = f" ({status})" if isinstance(status, int) else ""
         raise ServiceError(f"the language model {model} failed with {type(error).__name__}{told}") from None
-    return text, tokens or (len(task) + len(data) + len(text)) // 3
+    return text, tokens or len(f"{request.task}{request.examples}{request.data}{text}") // 3
 
 
-def _litellm(
-    settings: Settings, task: str, data: str, schema: dict[str, Any], temperature: float, jpeg: bytes | None
-) -> tuple[str, int]:
+def _litellm(settings: Settings, request: Request) -> tuple[str, int]:
     import litellm
 
     litellm.suppress_debug_info = True
     local = settings.llm_api_base and (settings.llm_model or "").startswith("openai/")
-    content: Any = data
-    if jpeg:
-        shown = {"url": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"}
-        content = [{"type": "text", "text": data}, {"type": "image_url", "image_url": shown}]
+    content: Any = request.data
+    if request.jpeg:
+        shown = {"url": f"data:image/jpeg;base64,{base64.b64encode(request.jpeg).decode()}"}
+        content = [{"type": "text", "text": request.data}, {"type": "image_url", "image_url": shown}]
+    messages = [{"role": "system", "content": request.task}]
+    for data, answer in request.examples:
+        messages += [{"role": "user", "content": data}, {"role": "assistant", "content": answer}]
     reply: Any = litellm.completion(
         settings.llm_model or "",
-        [{"role": "system", "content": task}, {"role": "user", "content": content}],
+        [*messages, {"role": "user", "content": content}],
         api_base=settings.llm_api_base,
         # A local server wants no key, and must not be sent the one in OPENAI_API_KEY.
         api_key=settings.llm_api_key or ("none" if local else None),
-        response_format={"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}},
-        temperature=temperature,
+        response_format={"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}},
+        temperature=request.temperature,
         max_tokens=_MOST_REPLY_TOKENS,
         timeout=settings.llm_timeout,
         max_retries=_RETRIES,
@@ -62,9 +67,7 @@ def _litellm(
     return reply.choices[0].message.content or "", getattr(getattr(reply, "usage", None), "total_tokens", 0)
 
 
-def _genai(
-    settings: Settings, task: str, data: str, schema: dict[str, Any], temperature: float, jpeg: bytes | None
-) -> tuple[str, int]:
+def _genai(settings: Settings, request: Request) -> tuple[str, int]:
     from google import genai
     from google.genai import types
 
@@ -74,13 +77,17 @@ def _genai(
         retry_options=types.HttpRetryOptions(attempts=_RETRIES + 1),
     )
     config = types.GenerateContentConfig(
-        system_instruction=task,
+        system_instruction=request.task,
         response_mime_type="application/json",
-        response_json_schema=schema,
-        temperature=temperature,
+        response_json_schema=request.schema,
+        temperature=request.temperature,
     )
+    contents: Any = []
+    for data, answer in request.examples:
+        contents += [types.UserContent(data), types.ModelContent(answer)]
+    image = [types.Part.from_bytes(data=request.jpeg, mime_type="image/jpeg")] if request.jpeg else []
+    contents.append(types.UserContent([*image, types.Part(text=request.data)]))
     with genai.Client(api_key=settings.llm_api_key, http_options=http) as client:
         model = (settings.llm_model or "").removeprefix(GENAI)
-        contents: Any = [types.Part.from_bytes(data=jpeg, mime_type="image/jpeg"), data] if jpeg else data
         reply = client.models.generate_content(model=model, contents=contents, config=config)
     return reply.text or "", (reply.usage_metadata and reply.usage_metadata.total_token_count) or 0
