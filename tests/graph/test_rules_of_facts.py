@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lifelog_assets.graph.succession import with_succession
 from lifelog_assets.reading import found_quote
 from lifelog_core.facts import Fact, node_id
-from lifelog_core.person_names import matches, names_in
+from lifelog_core.person_names import bare, matches, names_in
 from lifelog_core.said_dates import said_date
 from lifelog_core.words import stop_words
 from lifelog_resources.people import People
@@ -37,6 +37,25 @@ WEDNESDAY = date(2026, 3, 4)
         ("January 20th", True, "2027-01-20"),
         ("in May", False, "2025-05-01"),
         ("ngày 20 tháng 4", True, "2026-04-20"),
+        ("tháng sáu", True, "2026-06-01"),
+        ("tháng Mười Một năm ngoái", False, "2025-11-01"),
+        ("February last year", False, "2025-02-01"),
+        ("May 5 at 10", True, "2026-05-05"),
+        ("trước ngày 15", True, "2026-03-15"),
+        ("on the 2nd", True, "2026-04-02"),
+        ("ngày 20 tháng sau", True, "2026-04-20"),
+        ("trước cuối tháng", True, "2026-03-31"),
+        ("cuối tháng sau", True, "2026-04-30"),
+        ("by the end of June", True, "2026-06-30"),
+        ("end of the year", True, "2026-12-31"),
+        ("trong tuần này", True, "2026-03-08"),
+        ("đầu tuần sau", True, "2026-03-09"),
+        ("T7", True, "2026-03-07"),
+        ("20/11", True, "2026-11-20"),
+        ("5/11", True, "None"),
+        ("for three years", False, "2023-03-04"),
+        ("3 năm nay", False, "2023-03-04"),
+        ("maybe tomorrow", True, "2026-03-05"),
         ("soon", True, "None"),
         ("February 31", True, "None"),
     ],
@@ -83,8 +102,30 @@ def test_name_matches_by_whole_words(wanted, name, expected):
 def test_forms_of_address_are_no_part_of_a_mention():
     found = set(names_in("Gặp anh Tuấn và Dr. Smith ở Đà Nẵng on Monday", stop_words(())))
     assert {("Tuấn", "addressed"), ("Smith", "addressed"), ("Đà Nẵng", "capital")} == {
-        one for one in found if one[1] != "weak"
+        one for one in found if one[1] in ("addressed", "capital")
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("đi khám bác sĩ Minh với thằng Khoa", {"Minh", "Khoa"}),
+        ("ask Jean-Luc or O'Brien about McDonald's plan", {"Jean-Luc", "O'Brien", "McDonald"}),
+        ("thăm bà ngoại và anh Hai", {"Bà ngoại", "anh Hai"}),
+        ("Mai anh về", set()),
+    ],
+)
+def test_names_are_found_as_people_write_them(text, names):
+    assert {name for name, _ in names_in(text, stop_words(()))} == names
+
+
+def test_kin_keep_their_form_of_address():
+    assert list(map(bare, ["Ông ngoại", "Bà ngoại", "Bác sĩ Minh", "bác sĩ"])) == [
+        "Ông ngoại",
+        "Bà ngoại",
+        "Minh",
+        "bác sĩ",
+    ]
 
 
 def test_two_unnamed_speakers_never_merge_by_label(home):
