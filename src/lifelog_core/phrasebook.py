@@ -1,7 +1,9 @@
 """The fixed words of journals and the portrait, in the owner's language."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
+
+from lifelog_core.journal import with_names
 
 _VIETNAMESE = {
     "Monday": "Thứ Hai",
@@ -54,9 +56,13 @@ _VIETNAMESE = {
     "{} chatted": "{} nhắn tin",
     "{} spoke": "{} nói chuyện",
     "{} was in a meeting": "{} dự cuộc họp",
+    "{} chatted with {}": "{} nhắn tin với {}",
+    "{} spoke with {}": "{} nói chuyện với {}",
+    "{} was in a meeting with {}": "{} dự cuộc họp với {}",
     "{} worked on {}": "{} làm {}",
     "{} mentioned {}": "{} nhắc đến {}",
-    "Someone": "Ai đó",
+    "Someone mentioned {}": "Ai đó nhắc đến {}",
+    "Me": "Tôi",
     "It was about {}": "Nói về {}",
     "Patterns": "Nếp sinh hoạt",
     "People": "Con người",
@@ -75,6 +81,7 @@ _VIETNAMESE = {
     "{} unnamed voice": "{} giọng chưa đặt tên",
 }
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_BETWEEN = "\x1f"
 
 
 class Phrasebook:
@@ -85,6 +92,16 @@ class Phrasebook:
 
     def __call__(self, phrase: str, *values: object) -> str:
         return self._book.get(phrase, phrase).format(*values)
+
+    def pick(self, stored: str) -> str:
+        return stored.split(_BETWEEN)[-1 if self._book else 0]
+
+    def own(self, stored: str, name_of: Callable[[str], str]) -> str:
+        """A stored sentence with its speakers' names, in this language if `EachLanguage` wrote it."""
+        return with_names(self.pick(stored), lambda key: self.speaker(name_of(key)))
+
+    def speaker(self, name: str) -> str:
+        return self(name) if name == "Me" else name
 
     def count(self, number: int, thing: str) -> str:
         return self(f"{{}} {thing}", number) + ("s" if number != 1 and not self._book else "")
@@ -98,3 +115,16 @@ class Phrasebook:
 
     def day(self, day: date) -> str:
         return f"{self.weekday(day.weekday())} {day}"
+
+
+class EachLanguage(Phrasebook):
+    """Writes a sentence to store in both languages, so that `own` can give each reader theirs."""
+
+    def __init__(self) -> None:
+        self._books = Phrasebook(["en"]), Phrasebook(["vi"])
+
+    def __call__(self, phrase: str, *values: object) -> str:
+        return _BETWEEN.join(book(phrase, *(book.pick(str(one)) for one in values)) for book in self._books)
+
+    def count(self, number: int, thing: str) -> str:
+        return _BETWEEN.join(book.count(number, thing) for book in self._books)

@@ -3,11 +3,11 @@
 import contextlib
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 from pydantic import BaseModel
 
-from lifelog_core.days import DAY, each_day, monday_of, shown
+from lifelog_core.days import DAY, each_day, monday_of, shown, start_of
 from lifelog_core.errors import LifelogError
 from lifelog_core.ids import point_of
 from lifelog_core.journal import Journal, OpenItem, Outline, joined, with_names
@@ -47,7 +47,12 @@ class Summary(BaseModel):
 
 
 def summary(
-    home: Home, day: date, period: str = "day", detail: bool = False, kinds: Collection[str] | None = None
+    home: Home,
+    day: date,
+    period: str = "day",
+    detail: bool = False,
+    kinds: Collection[str] | None = None,
+    language: str | None = None,
 ) -> Summary:
     if period not in ("day", "week"):
         raise LifelogError(f"The period is `day` or `week`, not {period[:20]!r}")
@@ -59,7 +64,9 @@ def summary(
         journal = replace(journal, prose="", outlines=tuple(one for one in journal.outlines if one.kind in kinds))
         seen = {one.episode_id for one in journal.outlines}
         journal = replace(journal, open_items=tuple(item for item in journal.open_items if item.episode_id in seen))
-    text = JournalText(home, names).render(journal, detail) + "".join(f"\nNote: {note}" for note in notes)
+    text = JournalText(home, names, language=language).render(journal, detail) + "".join(
+        f"\nNote: {note}" for note in notes
+    )
     entries = [_entry(home, names, one) for one in journal.outlines]
     return Summary(first=first, last=last, text=text.rstrip(), episodes=entries, notes=notes)
 
@@ -73,9 +80,15 @@ def _journal(home: Home, first: date, last: date, notes: list[str]) -> Journal:
         except DamagedTableError as error:
             notes.append(str(error))
     whole = joined(first, last, days)
-    told = days if first == last else [] if behind else home.days.read(WEEK_JOURNAL, first)
-    prose = "".join(one.prose for one in told if one.outlines == whole.outlines)
+    # A paragraph stands while what it tells of is unchanged. A week's tells of the days that are over.
+    end = start_of(last + DAY if first == last else home.today(), home.zone)
+    told = days if first == last else home.days.read(WEEK_JOURNAL, first)
+    prose = "".join(one.prose for one in told if _before(end, one) == _before(end, whole))
     return replace(whole, open_items=_still_open(home, list(whole.open_items)), prose=prose)
+
+
+def _before(end: datetime, journal: Journal) -> list[Outline]:
+    return [one for one in journal.outlines if one.started_at < end]
 
 
 def _still_open(home: Home, items: list[OpenItem]) -> tuple[OpenItem, ...]:

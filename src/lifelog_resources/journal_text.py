@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
-from lifelog_core.journal import Journal, Outline, with_names
+from lifelog_core.journal import Journal, Outline
 from lifelog_core.phrasebook import Phrasebook
 from lifelog_core.records import Turn
 from lifelog_core.time_use.rules import RULE_SET, Rules
@@ -24,15 +24,18 @@ _SECTIONS = (
 )
 _SEARCHED_ONLY = ("activity", "screen")
 WITH_PEOPLE = ("conversation", "meeting", "transcript", "chat")
+_WRITTEN = ("read", "note", "image", "calendar")
 _LISTED = 25
 _DUE = "due {}"
 
 
 class JournalText:
-    def __init__(self, home: Home, names: Names, escape: Callable[[str], str] = str) -> None:
+    def __init__(
+        self, home: Home, names: Names, escape: Callable[[str], str] = str, language: str | None = None
+    ) -> None:
         self._zone, self._names, self._escape = home.zone, names, escape
         self._home = home
-        self._say = Phrasebook(home.settings.language)
+        self._say = Phrasebook([language] if language else home.settings.language)
 
     def render(self, journal: Journal, detail: bool) -> str:
         say, week = self._say, journal.first != journal.last
@@ -61,13 +64,13 @@ class JournalText:
 
     def _own(self, text: str) -> str:
         """The owner's text on one line, so that it cannot pass for a heading."""
-        return self._escape(" ".join(with_names(text, self._names.speaker).split()))
+        return self._escape(" ".join(self._say.own(text, self._names.speaker).split()))
 
     def _clock(self, moment: datetime, dated: bool = False) -> str:
         return moment.astimezone(self._zone).strftime("%Y-%m-%d %H:%M" if dated else "%H:%M")
 
     def _quote(self, line: Turn, dated: bool = False) -> str:
-        who = self._own(self._names.speaker(line.speaker))
+        who = self._own(self._say.speaker(self._names.speaker(line.speaker)))
         return f"{self._clock(line.ts, dated)} {who + ': ' if who else ''}“{self._escape(line.text)}”"
 
     @staticmethod
@@ -97,13 +100,15 @@ class JournalText:
         largest = sorted(outlines, key=lambda one: -sum(one.speakers.values()))[: None if detail else _LISTED]
         for one in sorted(largest, key=lambda one: (one.started_at, one.episode_id)):
             others = list(dict.fromkeys(self._own(self._names.speaker(key)) for key in self._others(one)))
+            others = [] if others == [self._own(one.title)] else others
             about = [
                 self._own(one.title),
                 others and say("with {}", ", ".join(others[:6]) + ", …" * (len(others) > 6)),
                 one.place and say("at {}", self._own(self._names.place(one.place))),
-                say.count(one.turns, "turn"),
+                one.kind not in _WRITTEN and say.count(one.turns, "turn"),
             ]
-            span = f"{self._clock(one.started_at, week)}–{self._clock(one.ended_at)}"
+            span, end = self._clock(one.started_at, week), self._clock(one.ended_at)
+            span += "" if span.endswith(end) else f"–{end}"
             yield f"- {span} {'; '.join(part for part in about if part)} [{one.episode_id}]"
             if one.summary:
                 yield f"  {self._own(one.summary)}"

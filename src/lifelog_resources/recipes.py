@@ -15,6 +15,6 @@ def recipe_of(home: Home, asset: str) -> str:
         return speakers_recipe(home.settings)
     if asset == "transcripts":
         return home.settings.vision_model or ""
-    if asset in LANGUAGE_MODEL or asset == "portrait":
+    if asset in LANGUAGE_MODEL:
         return f"{home.settings.llm_model or ''}/{','.join(home.settings.language)}"
     return ""

@@ -53,6 +53,25 @@ def test_people_matches_whole_words_and_lists_several(filled, lifelog, client):
     assert "Tuấn" in {node["name"] for node in drawn["nodes"]}
 
 
+def test_mention_means_the_namesake_who_is_there_and_is_not_a_meeting(filled, lifelog):
+    lines = {"Nguyễn Văn Tuấn": "Họp lớp nha", "Hương": "anh Tuấn đặt bàn nhé", "Khoa": "I will come with cô Hạnh"}
+    post(filled, *(message(who, "2026-03-06T09:00", text, who, "Lớp") for who, text in lines.items()))
+    post(filled, message("hail", "2026-03-07T09:00", "Thanks, Tuấn", "Bao", "Tuấn", is_self=True))
+    post(filled, message("reply", "2026-03-07T09:01", "Hương says hello", "Tuấn", "Tuấn"))
+    lifelog("sync")
+    found = {name: lifelog.json("people", name)["person"] for name in ("Tuấn", "Văn Tuấn", "Hương")}
+    assert [[one["uid"] for one in person["mentions"]] for person in found.values()] == [["d"], ["Hương"], ["reply"]]
+    assert found["Hương"]["last_seen"].startswith("2026-03-06")
+    assert "Hạnh: only mentioned" in lifelog("people", "Hạnh")
+
+
+def test_timeline_tells_words_apart_by_their_marks(home, lifelog):
+    said = {"a": "Mái bếp bị dột", "b": "sua mai nha xong roi", "c": "Mai is running tomorrow"}
+    post(home, *(message(uid, f"2026-03-0{n}T09:00", text) for n, (uid, text) in enumerate(said.items(), 1)))
+    lifelog("sync")
+    assert [one["passage"]["turns"][0]["uid"] for one in lifelog.json("timeline", "mái nhà")["moments"]] == ["a", "b"]
+
+
 def test_link_joins_and_splits_at_once(filled, lifelog):
     lifelog("link", "Lan Nguyen", "lan_ng", "lan@example.org")
     person = lifelog.json("people", "lan@example.org")["person"]

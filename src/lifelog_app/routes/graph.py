@@ -1,8 +1,8 @@
 """Journals, people, facts and the portrait."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from lifelog_app.request_home import ServedHome
@@ -16,6 +16,7 @@ from lifelog_recall.graph.timeline import DEFAULT_LIMIT, Timeline, timeline
 from lifelog_recall.summary import Summary, summary
 
 router = APIRouter(prefix="/api", tags=["graph"])
+Language = Annotated[Literal["en", "vi"] | None, Query(description="For what code writes. Else the owner's main one.")]
 
 
 class Linking(BaseModel):
@@ -26,10 +27,14 @@ class Linking(BaseModel):
 
 @router.get("/summary")
 def get_summary(
-    home: ServedHome, date: str = "yesterday", period: Literal["day", "week"] = "day", detail: bool = False
+    home: ServedHome,
+    date: str = "yesterday",
+    period: Literal["day", "week"] = "day",
+    detail: bool = False,
+    language: Language = None,
 ) -> Summary:
     """The journal of a day or a week."""
-    return summary(home, parse_day(date, home.zone), period, detail)
+    return summary(home, parse_day(date, home.zone), period, detail, language=language)
 
 
 @router.get("/people")
@@ -39,8 +44,8 @@ def get_people(home: ServedHome) -> list[Match]:
 
 
 @router.get("/person")
-def get_person(home: ServedHome, name: str) -> PeopleAnswer:
-    return people(home, name)
+def get_person(home: ServedHome, name: str, language: Language = None) -> PeopleAnswer:
+    return people(home, name, language=language)
 
 
 @router.post("/links", status_code=204)
@@ -68,11 +73,11 @@ def post_rejection(home: ServedHome, claim_id: str, undo: bool = False) -> None:
 
 
 @router.get("/profile")
-def get_profile(home: ServedHome, section: str | None = None) -> Portrait:
-    return profile(home, section)
+def get_profile(home: ServedHome, section: str | None = None, language: Language = None) -> Portrait:
+    return profile(home, section, language=language)
 
 
 @router.get("/graph")
-def get_graph(home: ServedHome, as_of: str | None = None) -> Network:
+def get_graph(home: ServedHome, as_of: str | None = None, language: Language = None) -> Network:
     """The nodes and edges that held on a day."""
-    return network(home, as_of)
+    return network(home, as_of, language)

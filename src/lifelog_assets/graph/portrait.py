@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lifelog_core.days import from_micros
 from lifelog_core.facts import TOOK_PART, Fact, Trait, digest, parts_of
 from lifelog_core.journal import mention
-from lifelog_core.phrasebook import Phrasebook
+from lifelog_core.phrasebook import EachLanguage
 from lifelog_resources.graph.reader import Among, GraphReader
 from lifelog_resources.home import Home
 from lifelog_resources.links import ME
@@ -32,7 +32,7 @@ class Seen(NamedTuple):
 
 class Painter:
     def __init__(self, home: Home) -> None:
-        self._zone, self._say = home.zone, Phrasebook(home.settings.language)
+        self._zone, self._say = home.zone, EachLanguage()
         self._graph = home.shared(GraphReader)
         self._people = People(home, self._graph.nodes("person"))
         self._names: dict[str, str] = {}
@@ -86,11 +86,13 @@ class Painter:
             return
         say, firsts, lasts = self._say, [day[0] for day in days.values()], [day[-1] for day in days.values()]
         early, late = (median_low(f"{one.at:%H:%M}" for one in ends) for ends in (firsts, lasts))
-        told = say("On a usual day the first episode begins at {} and the last at {}", early, late)
-        yield self._trait("patterns", "span", told, firsts)
+        if early != late:
+            told = say("On a usual day the first episode begins at {} and the last at {}", early, late)
+            yield self._trait("patterns", "span", told, firsts)
         hour, count = Counter(one.at.hour for one in recent).most_common(1)[0]
         told = say("The busiest hour begins at {}: {} of {} episodes", f"{hour:02}:00", count, len(recent))
-        yield self._trait("patterns", "hour", told, [one for one in recent if one.at.hour == hour])
+        if count >= _ENOUGH_DAYS:
+            yield self._trait("patterns", "hour", told, [one for one in recent if one.at.hour == hour])
         if len(days) >= 7:
             weekday, count = Counter(one.at.weekday() for one in recent).most_common(1)[0]
             told = say("The busiest day is {}: {} of {} episodes", say.weekday(weekday), count, len(recent))
@@ -151,6 +153,10 @@ class Painter:
             if room[section] <= 2 * _ENTRIES:
                 since, until = (at and at.astimezone(self._zone).date() for at in (first.held_from, first.held_until))
                 trait = first.predicate in ("strength", "weakness")
-                told = f"{self._say(first.predicate.capitalize())}: {first.sentence}" if trait else first.sentence
+                told = (
+                    self._say("{}: {}", self._say(first.predicate.capitalize()), first.sentence)
+                    if trait
+                    else first.sentence
+                )
                 cited = tuple(dict.fromkeys(fact.episode_id for fact in same[:_CITED]))
                 yield Trait(first.id, section, told, cited, since, until)

@@ -77,7 +77,7 @@ def facts(home: Home, entity: str, as_of: str | date | None = None, kinds: Colle
         answer.notes += teller.lost(error)
         return answer
     answer.facts = [teller.told(fact) for fact in held_at(stated, end - timedelta(microseconds=1))[-_STATED:]]
-    answer.seen = [teller.told(fact) for fact in reversed(seen)]
+    answer.seen = [teller.told(fact) for fact in {fact.episode_id: fact for fact in reversed(seen)}.values()]
     if several:
         answer.notes.append(f"Several people match, so ask for one: {', '.join(several[:30])}.")
     if not home.settings.llm_model and not stated:

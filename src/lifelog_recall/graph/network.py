@@ -17,6 +17,7 @@ from lifelog_resources.links import ME
 
 _RECENT = timedelta(days=30)
 _NODES = 60
+_FEW = 12
 
 
 class Node(BaseModel):
@@ -44,9 +45,9 @@ class Network(BaseModel):
     notes: list[str]
 
 
-def network(home: Home, as_of: str | date | None = None) -> Network:
+def network(home: Home, as_of: str | date | None = None, language: str | None = None) -> Network:
     """The stated facts that held, and the 30 days of episodes up to that day. With no day, up to the last episode."""
-    teller, day = Teller(home), period(as_of, None, home.zone)[0]
+    teller, day = Teller(home, language=language), period(as_of, None, home.zone)[0]
     answer = Network(as_of=day or home.today(), notes=teller.gaps())
     try:
         for span in teller.graph.tally("min(f.held_from), max(f.held_from)", Among(["episode"])):
@@ -64,7 +65,7 @@ def network(home: Home, as_of: str | date | None = None) -> Network:
 
 
 def _draw(teller: Teller, answer: Network, seen: list[Fact], stated: list[Fact]) -> None:
-    nodes = {ME: Node(id=ME, kind="person", name=teller.names.owner, weight=0)}
+    nodes = {ME: Node(id=ME, kind="person", name=teller.say.speaker(teller.names.owner), weight=0)}
 
     def drawn(node: str, name: str = "") -> str:
         kind, _, key = parts_of(node)
@@ -88,6 +89,8 @@ def _draw(teller: Teller, answer: Network, seen: list[Fact], stated: list[Fact])
         for end in ends:
             nodes[end].weight += weight
     ranked = sorted(nodes.values(), key=lambda node: (node.id != ME, -node.weight * (1 if node.kind == "topic" else 5)))
+    # A term that came up once is mostly noise, so those only fill out a small graph.
+    ranked = [node for at, node in enumerate(ranked) if at < _FEW or node.kind != "topic" or node.weight > 1]
     kept = {node.id for node in ranked[:_NODES]}
     latest = {(source, target): fact for source, target, fact in sorted(joined, key=lambda one: one[2].said_at)}
     answer.edges = [

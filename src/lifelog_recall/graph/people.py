@@ -44,7 +44,9 @@ class Match(BaseModel):
     def line(self) -> str:
         seen = f", last on {self.last_seen[:10]}" if self.last_seen else ""
         handles = f" ({', '.join(self.handles[:8])})" if self.handles else ""
-        return one_line(f"{self.name}{handles}: in {self.episode_count} episode{'s' * (self.episode_count != 1)}{seen}")
+        count = self.episode_count
+        there = f"in {count} episode{'s' * (count != 1)}" if count else "only mentioned"
+        return one_line(f"{self.name}{handles}: {there}{seen}")
 
 
 class Profile(Match):
@@ -90,8 +92,8 @@ class PeopleAnswer(BaseModel):
         return noted([*lines, *(f"- {one.line}" for one in self.matches)] or ["No one has that name."], self.notes)
 
 
-def people(home: Home, name: str, kinds: Collection[str] | None = None) -> PeopleAnswer:
-    name, teller = asked(name, "a name"), Teller(home, kinds)
+def people(home: Home, name: str, kinds: Collection[str] | None = None, language: str | None = None) -> PeopleAnswer:
+    name, teller = asked(name, "a name"), Teller(home, kinds, language=language)
     try:
         found = _seen(teller, teller.people.matching(name)[:_MATCHES])
         chosen = found.pop(0) if len(found) == 1 or (found and name_key(found[0][0].name) == name_key(name)) else None
@@ -116,17 +118,17 @@ def _seen(teller: Teller, candidates: list[Person]) -> list[tuple[Person, Match]
     nodes = [node for one in candidates for node in one.nodes]
     rows = teller.graph.tally("s.id, f.kind, count(*), max(f.held_from)", Among(None, teller.kinds), nodes)
     counts: Counter[str] = Counter()
-    last: dict[str, int] = {}
+    last: dict[str, tuple[bool, int]] = {}  # A mention counts only for one who was never there.
     for node, kind, count, at in rows:
         who = teller.people.of(node).id
         counts[who] += count * (kind in TOOK_PART)
-        last[who] = max(at, last.get(who, 0))
+        last[who] = max((kind in TOOK_PART, at), last.get(who, (False, 0)))
     if unseen := [node for one in candidates if one.id not in last for node in one.nodes]:
         for fact in teller.graph.touching("Stated", unseen, Among(None, teller.kinds)):
             counts.update({teller.people.of(end).id: 0 for end in (fact.subject, fact.object) if end in unseen})
 
     def match(one: Person) -> Match:
-        seen = teller.time(from_micros(last[one.id])) if one.id in last else None
+        seen = teller.time(from_micros(last[one.id][1])) if one.id in last else None
         handles = sorted(one.handles | {alias for alias in one.aliases if "@" in alias}) if teller.kinds is None else []
         return Match(name=one.name, handles=handles, episode_count=counts[one.id], last_seen=seen)
 

@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.facts import SECTIONS
-from lifelog_core.phrasebook import Phrasebook
 from lifelog_recall.graph.telling import Teller, noted
 from lifelog_recall.quotes import one_line
 from lifelog_resources.graph.tables import PORTRAIT
@@ -48,14 +47,16 @@ class Portrait(BaseModel):
         return noted(told or ["Nothing is known yet."], self.notes)
 
 
-def profile(home: Home, section: str | None = None, kinds: Collection[str] | None = None) -> Portrait:
+def profile(
+    home: Home, section: str | None = None, kinds: Collection[str] | None = None, language: str | None = None
+) -> Portrait:
     wanted = (section or "").lower().split()[:1]
     if wanted and wanted[0] not in SECTIONS:
         raise LifelogError(f"The sections are: {', '.join(SECTIONS)}")
     if kinds is not None:
         return Portrait(sections=[], notes=["The portrait draws on every kind of episode, and this server is limited."])
-    teller, say = Teller(home), Phrasebook(home.settings.language)
-    sections = {name: Section(name=name, title=say(SECTIONS[name]), entries=[]) for name in wanted or SECTIONS}
+    teller = Teller(home, language=language)
+    sections = {name: Section(name=name, title=teller.say(SECTIONS[name]), entries=[]) for name in wanted or SECTIONS}
     for trait in home.days.read(PORTRAIT, ALL_TIME):
         if trait.section in sections and trait.id not in teller.rejected:
             text, cited = teller.text(trait.text), list(trait.episodes)

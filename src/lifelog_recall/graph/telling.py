@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from lifelog_core.days import shown
 from lifelog_core.errors import LifelogError
 from lifelog_core.facts import STATED, Fact, parts_of
-from lifelog_core.journal import with_names
 from lifelog_core.notes import Note
+from lifelog_core.phrasebook import Phrasebook
 from lifelog_core.words import words_of
 from lifelog_recall.gaps import pending_note
 from lifelog_recall.quotes import one_line
@@ -67,9 +67,12 @@ def asked(text: str, what: str) -> str:
 class Teller:
     """For one answer. `kinds` are the kinds of episode that may be seen."""
 
-    def __init__(self, home: Home, kinds: Collection[str] | None = None, names: Names | None = None) -> None:
+    def __init__(
+        self, home: Home, kinds: Collection[str] | None = None, names: Names | None = None, language: str | None = None
+    ) -> None:
         self.home, self.kinds, self.names = home, kinds, names or Names(home)
         self.graph = home.shared(GraphReader)
+        self.say = Phrasebook([language] if language else home.settings.language)
 
     @cached_property
     def people(self) -> People:
@@ -98,7 +101,7 @@ class Teller:
         return shown(moment, self.home.zone)
 
     def text(self, stored: str) -> str:
-        return with_names(stored, self.names.speaker)
+        return self.say.own(stored, self.names.speaker)
 
     def told(self, fact: Fact) -> ToldFact:
         place = self.names.place(parts_of(fact.subject)[2]) if fact.kind == "at" else ""

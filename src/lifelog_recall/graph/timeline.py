@@ -9,6 +9,7 @@ from lifelog_core.days import DAY, start_of
 from lifelog_core.errors import LifelogError
 from lifelog_core.facts import searchable
 from lifelog_core.outlines import clipped
+from lifelog_core.words import plain, words_of
 from lifelog_recall.graph.facts import nodes_named, telling_words
 from lifelog_recall.graph.telling import Teller, ToldFact, asked, noted
 from lifelog_recall.limits import period
@@ -75,7 +76,7 @@ def timeline(
         found.notes.append(f"{len(facts) - limit} older facts are left out: give `until`, or a larger limit.")
     # A search fills its budget, and in order of time its weakest passages would look as good as its best.
     words = set(telling_words(topic, home.settings.language))
-    found.passages = [one for one in found.passages if _names_any(one, words)] or found.passages
+    found.passages = [one for one in found.passages if _names(one, topic, words)] or found.passages
     for turn in (turn for passage in found.passages for turn in passage.turns):
         turn.text = clipped(turn.text, 600)
     moments = [Moment(at=one.started_at, passage=one) for one in found.passages]
@@ -85,6 +86,9 @@ def timeline(
     )
 
 
-def _names_any(passage: Passage, words: set[str]) -> bool:
-    told = searchable(passage.title, *(f"{turn.speaker} {turn.text}" for turn in passage.turns))
-    return any(f" {word[: max(len(word) - 2, 5)]}" in told for word in words)  # Less an ending, such as a plural's.
+def _names(passage: Passage, topic: str, telling: set[str]) -> bool:
+    """Whether it has the whole topic, or one of its telling words with any marks that were typed: mái is not Mai."""
+    text = " ".join([passage.title, *(f"{turn.speaker} {turn.text}" for turn in passage.turns)])
+    told = f"{searchable(text)}{' '.join(words_of(text.casefold()))}"
+    stems = (word[: max(len(word) - 2, 5)] for word in words_of(topic.casefold()) if plain(word) in telling)
+    return searchable(topic) in told or any(f" {stem}" in told for stem in stems)
