@@ -85,8 +85,9 @@ def _agents(home: Home) -> None:
 
 def _service(home: Home) -> None:
     if click.confirm("Run lifelog in the background, from now and at each sign-in?"):
-        for path in service.install(home, 8000, server=True, agent=Folder().link.exists()):
-            say(f"Installed and started {path}")
+        say(service.install(home, 8000, server=True, agent=Folder().link.exists()))
+    else:
+        say(f"Start it yourself with `lifelog up`{' and `lifelog-agent run`' * Folder().link.exists()}.")
 
 
 _STEPS = {

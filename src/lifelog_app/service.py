@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lifelog_app.client_files import lifelog_command
+from lifelog_app.web.sign_in import sign_in_link
 from lifelog_clients.folder import write_whole
 from lifelog_core.errors import LifelogError
 from lifelog_resources.home import Home
@@ -117,8 +118,9 @@ def _log(home: Home, name: str) -> Path:
     return home.root / "logs" / f"service-{name}.log"
 
 
-def install(home: Home, port: int, server: bool, agent: bool) -> list[Path]:
-    system, written = _system(), []
+def install(home: Home, port: int, server: bool, agent: bool) -> str:
+    """Gives what to tell the owner, who will not see the link that the server prints."""
+    system, told = _system(), []
     variables = {name: value for name, value in os.environ.items() if name.startswith(_CARRIED) or name == "PATH"}
     variables["LIFELOG_HOME"] = str(home.root)
     commands = {SERVER: ["up", "--port", str(port)] * server, AGENT: ["run"] * agent}
@@ -133,8 +135,10 @@ def install(home: Home, port: int, server: bool, agent: bool) -> list[Path]:
             except LifelogError:
                 system.path(name).unlink()
                 raise
-            written.append(system.path(name))
-    return written
+            told.append(f"Installed and started {system.path(name)}")
+    if server:
+        told.append(f"Web app: {sign_in_link(home, f'http://127.0.0.1:{port}')}")
+    return "\n".join(told)
 
 
 def uninstall() -> list[Path]:

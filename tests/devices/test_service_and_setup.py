@@ -69,13 +69,14 @@ def test_setup_walks_through_every_step(lifelog, home, user, folder, monkeypatch
     answers = ["Vietnamese", "VI, en-US", "nowhere.wav", "", r"~/my\ code", "", "y", "phone", "laptop.example.ts.net"]
     said = lifelog("setup", input="\n".join([*answers, "", "~/clients", "y", ""]))
     assert "is not a language code" in said
+    assert "Web app: http://127.0.0.1:8000/sign-in" in said
     assert "https://laptop.example.ts.net/phone/#token=" in said
     saved = {"language": ["vi", "en"], "claude_projects": [str(user / "my code")], "hosts": ["laptop.example.ts.net"]}
     assert tomllib.loads(home.config.read_text()) == saved
     assert (folder.link.exists(), (user / "clients/chrome/manifest.json").exists()) == (True, True)
     assert lifelog("service", "status").count("running") == 2
 
-    lifelog("setup", input="\n" * 6)
+    assert "`lifelog up` and `lifelog-agent run`" in lifelog("setup", input="\n" * 6)
     assert tomllib.loads(home.config.read_text()) == saved
     assert len(lifelog.json("devices", "list")["devices"]) == 2
 

@@ -22,8 +22,7 @@ def install(port: int, server: bool, agent: bool | None) -> None:
     agent = Folder().link.exists() if agent is None else agent
     if not (server or agent):
         raise click.UsageError("That leaves nothing to install.")
-    for path in service.install(Home(), port, server, agent):
-        say(f"Installed and started {path}")
+    say(service.install(Home(), port, server, agent))
 
 
 @command.command()
