@@ -20,6 +20,15 @@ KEPT_HERE = frozenset({"window_embeddings"})
 _QUEUE = "dagster"
 _DAYS_A_RUN = 7
 _TRIES = 3
+_CELERY = {
+    "task_ignore_result": True,
+    "broker_connection_retry_on_startup": True,
+    # With early acknowledgement a busy worker takes the next run too, while another stands idle.
+    "worker_prefetch_multiplier": 1,
+    "task_acks_late": True,
+    # Redis would else hand out again a run that takes over an hour. `spread` does that for one whose worker died.
+    "broker_transport_options": {"visibility_timeout": 365 * 86400, "max_retries": 3},
+}
 
 
 def _launcher(home: Home) -> Any:
@@ -29,8 +38,7 @@ def _launcher(home: Home) -> Any:
         from dagster_celery.launcher import CeleryRunLauncher
     except ImportError:
         raise LifelogError("Workers need the `cluster` extra: start with `uv run --extra cluster`") from None
-    config = {"worker_prefetch_multiplier": 1, "task_ignore_result": True, "broker_connection_retry_on_startup": True}
-    return CeleryRunLauncher(_QUEUE, home.settings.broker_url, home.settings.broker_url, config_source=config)
+    return CeleryRunLauncher(_QUEUE, home.settings.broker_url, home.settings.broker_url, config_source=_CELERY)
 
 
 def work(home: Home, name: str) -> None:
@@ -72,7 +80,8 @@ def _workers(launcher: Any) -> int:
     from kombu.exceptions import OperationalError
 
     try:
-        return len(launcher.celery.control.ping(timeout=1.5))
+        ping = launcher.celery.control.ping
+        return len(ping(timeout=1.5) or ping(timeout=10, limit=1))  # A loaded machine is slow to answer.
     except OperationalError as error:
         raise LifelogError(f"The broker in `broker_url` cannot be reached: {error}") from None
 
