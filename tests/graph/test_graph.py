@@ -44,6 +44,7 @@ def test_people_matches_whole_words_and_lists_several(filled, lifelog, client):
     several = lifelog.json("people", "Lan")
     assert (several["person"], [one["name"] for one in several["matches"]]) == (None, ["Lan Nguyen", "Lan Pham"])
     assert lifelog.json("people", "Mai")["person"]["mentions"][0]["uid"] == "a"
+    assert "It has come up" in lifelog("people", "Đà Nẵng")
     assert "No one" in lifelog("people", "' OR 1=1 //")
     assert [one["uid"] for one in lifelog.json("facts", "da nang")["seen"]][:1] == ["a"]
     assert people(filled, "Tuấn", kinds=["meeting"]).person is None

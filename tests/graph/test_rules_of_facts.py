@@ -1,4 +1,5 @@
 import unicodedata
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -152,6 +153,21 @@ def _fact(n, who, city):
         1,
         "",
     )
+
+
+@pytest.mark.parametrize(
+    ("matter", "later", "closed"),
+    [
+        ("topic", {"kind": "fact", "predicate": "sent", "ends": True}, True),
+        ("topic", {"due": WEDNESDAY}, True),
+        ("topic", {"predicate": "will_copy", "due": WEDNESDAY}, False),
+        ("person", {"predicate": "called", "ends": True}, False),
+    ],
+)
+def test_promise_is_closed_when_done_or_moved_and_not_by_another(matter, later, closed):
+    promise = {"kind": "commitment", "predicate": "will_send", "object": node_id(matter, "x")}
+    facts = [replace(_fact(1, "A", "x"), **promise), replace(_fact(2, "A", "x"), **promise | later)]
+    assert bool(with_succession(facts, str)[0].replaced_by) is closed
 
 
 @given(st.lists(st.tuples(st.sampled_from("AB"), st.sampled_from("xyz")), max_size=12), st.randoms())

@@ -117,6 +117,20 @@ def test_the_example_shown_to_a_model_keeps_the_rules(language):
         assert bool(said_date(one.when, date(2021, 6, 8), ahead=True)) == bool(one.when)
 
 
+def test_portrait_does_not_cite_one_persons_decision_for_anothers(home, model, lifelog):
+    post(
+        home,
+        message("a", "2026-03-02T09:00", "Postgres it is"),
+        message("b", "2026-03-03T09:00", "MySQL it is", is_self=True),
+    )
+    model.claims = {
+        one: claim(f"{one} it is", f"{one}.", "I", "chose", "database", "decision") for one in ("Postgres", "MySQL")
+    }
+    lifelog("sync")
+    entries = lifelog.json("profile", "decisions")["sections"][0]["entries"]
+    assert [(one["text"], len(one["episodes"])) for one in entries] == [("MySQL.", 1), ("Postgres.", 1)]
+
+
 def test_rejection_outlives_another_model_and_old_claims_go(home, model, lifelog, monkeypatch):
     post(home, *MOVES)
     lifelog("sync")

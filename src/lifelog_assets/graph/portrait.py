@@ -142,11 +142,11 @@ class Painter:
 
     def _stated(self, facts: list[Fact]) -> Iterator[Trait]:
         room: Counter[str] = Counter()
-        repeated: dict[tuple[str, str, str, object], list[Fact]] = defaultdict(list)
+        repeated: dict[object, list[Fact]] = defaultdict(list)
         for fact in reversed(facts):
             own = parts_of(fact.subject)[0] == "person" and self._people.of(fact.subject).id == ME
             if fact.kind != "commitment" and (own or fact.kind == "decision") and not fact.ends:
-                repeated[fact.kind, fact.predicate, fact.object, fact.replaced_by].append(fact)
+                repeated[own or fact.subject, fact.kind, fact.predicate, fact.object, fact.replaced_by].append(fact)
         for same in repeated.values():
             first, section = same[-1], _SECTION.get(same[-1].kind, "projects")
             room[section] += 1

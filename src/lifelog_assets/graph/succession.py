@@ -17,13 +17,16 @@ def with_succession(facts: Iterable[Fact], identity: Callable[[str], str]) -> li
     standing: dict[tuple[str, ...], list[Fact]] = defaultdict(list)
     for fact in list(ordered.values()):
         matter = _matter(fact, identity)
-        rivals = standing[_slot(fact, identity, matter)]
-        for earlier in [one for one in rivals if _closes(fact, one, _matter(one, identity) == matter)]:
-            rivals.remove(earlier)
-            until = max(fact.held_from, earlier.held_from)
-            ordered[earlier.id] = replace(earlier, held_until=until, replaced_by=fact.id)
+        slot = _slot(fact, identity, matter)
+        # A model may call it a fact, and not a commitment, that something promised is done.
+        promised = _slot(replace(fact, kind="commitment"), identity, matter) if fact.ends else slot
+        for rivals in (standing[slot], standing[promised]):
+            for earlier in [one for one in rivals if _closes(fact, one, _matter(one, identity) == matter)]:
+                rivals.remove(earlier)
+                until = max(fact.held_from, earlier.held_from)
+                ordered[earlier.id] = replace(earlier, held_until=until, replaced_by=fact.id)
         if not fact.ends:
-            rivals.append(fact)
+            standing[slot].append(fact)
     return list(ordered.values())
 
 
@@ -38,7 +41,9 @@ def _slot(fact: Fact, identity: Callable[[str], str], matter: str) -> tuple[str,
     subject = identity(fact.subject) if kind == "person" else key
     if fact.predicate in ONE_AT_A_TIME and fact.kind != "commitment":
         return subject, fact.predicate
-    if fact.kind in ("decision", "preference", "skill"):
+    # "will_send" and "sent" are one promise about the keys, but calling Lan and paying her are two.
+    about_a_thing = fact.kind == "commitment" and parts_of(fact.object)[0] != "person"
+    if about_a_thing or fact.kind in ("decision", "preference", "skill"):
         return subject, fact.kind, matter
     return subject, fact.predicate, matter
 
@@ -51,5 +56,5 @@ def _closes(later: Fact, earlier: Fact, same_matter: bool) -> bool:
     if later.predicate in ONE_AT_A_TIME and later.kind != "commitment":
         return not same_matter
     if later.kind == "commitment":
-        return later.due is not None and later.due != earlier.due
+        return later.predicate == earlier.predicate and later.due not in (None, earlier.due)
     return later.kind == "decision" or later.predicate != earlier.predicate

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator
 from pydantic import BaseModel, Field
 
 from lifelog_core.days import from_micros, now
-from lifelog_core.facts import TOOK_PART
+from lifelog_core.facts import TOOK_PART, searchable
 from lifelog_core.person_names import name_key
+from lifelog_core.words import words_of
 from lifelog_recall.graph.facts import held_at
 from lifelog_recall.graph.telling import Teller, ToldFact, asked, noted
 from lifelog_recall.quotes import one_line
@@ -98,7 +99,10 @@ def people(home: Home, name: str, kinds: Collection[str] | None = None, language
         found = _seen(teller, teller.people.matching(name)[:_MATCHES])
         chosen = found.pop(0) if len(found) == 1 or (found and name_key(found[0][0].name) == name_key(name)) else None
         person = _profile(teller, *chosen) if chosen else None
-        return PeopleAnswer(person=person, matches=[match for _, match in found], notes=teller.gaps())
+        notes = teller.gaps()
+        if not (person or found) and kinds is None and words_of(name) and teller.graph.things_named(searchable(name)):
+            notes.append("It has come up, but nothing shows that it is a person. `timeline` gives where.")
+        return PeopleAnswer(person=person, matches=[match for _, match in found], notes=notes)
     except GraphLostError as error:
         return PeopleAnswer(person=None, matches=[], notes=teller.lost(error) + teller.gaps())
 
