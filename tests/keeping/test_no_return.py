@@ -116,6 +116,16 @@ def test_person_is_followed_by_their_id_under_any_name(home, materialize):
     assert (holders(home.root, SECRET), holders(home.root, "quokka"), len(said(home))) == ([], [], 1)
 
 
+def test_two_accounts_of_one_name_are_told_apart_by_id(home, materialize):
+    where = {"thread_id": "72", "thread_kind": "group", "from_name": "Lan"}
+    post(home, *(event("message", "2026-03-13T09:00", "zalo", n, from_id=n, text=n, **where) for n in ("41", "50")))
+    materialize(home)
+    with pytest.raises(LifelogError, match="zalo:41, zalo:50"):
+        chosen(home, person="Lan")
+    assert set(chosen(home, person="zalo:50").events) == {"50"}
+    assert set(chosen(home, person="Lan", exact=True).events) == {"41", "50"}
+
+
 def test_person_takes_a_thread_that_is_titled_with_its_two_senders(home, lifelog, tmp_path):
     take(home, tmp_path / "chat.txt", "13/03/26, 09:00 - Quokka: hello\n14/03/26, 09:00 - Bao: hello again\n")
     lifelog("link", "me", "Bao")

@@ -66,7 +66,8 @@ def scrub_failed(erasure: Erasure) -> None:
         with path.open("rb") as old:
             if repacking.is_archive(path):
                 try:
-                    repacking.repack(path, edit=edit)
+                    if repacking.any_member(path, _is_text):  # Gigabytes of media alone are not written again.
+                        repacking.repack(path, edit=edit)
                 except LifelogError:
                     erasure.notes.append(f"{path.name} in the inbox's failed/ cannot be edited, so delete it.")
             elif _is_text(old):

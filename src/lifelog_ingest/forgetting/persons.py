@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 
@@ -12,7 +12,7 @@ from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.facts import node_id, parts_of, person_node
 from lifelog_core.outlines import by_episode
 from lifelog_core.person_names import name_key
-from lifelog_core.records import OWNER, OWNER_SOURCE, Event, Turn
+from lifelog_core.records import OWNER, OWNER_SOURCE, Episode, Event, Turn
 from lifelog_ingest import written_corrections
 from lifelog_ingest.forgetting.choosing import add_episode
 from lifelog_ingest.forgetting.erasure import SPOKEN, Erasure
@@ -30,12 +30,17 @@ _OWNERS_WORDS = (notes.WRITTEN, notes.EDITED, written_corrections.TEXT, written_
 
 def of_person(home: Home, name: str, mentions: bool = False, exact: bool = False) -> Erasure:
     """Their messages, their own threads, and the conversations that they spoke in. Days must not be pending."""
+    if account := re.fullmatch(r"(\w+):(\w+)", name.strip()):
+        _add_accounts(erasure := Erasure(home), {(account[1].lower(), account[2])})
+        if erasure.events:
+            erasure.notes += ["Mentions of them stay, since an id is no name."] * mentions
+            return erasure.complete()
     people, taking_part, spoke = People(home, ()), defaultdict(set), set()
     for day in home.days.days(TRANSCRIPTS):
         episodes = {one.id: one for one in home.days.read(EPISODES, day)}
         speakers = {(turn.episode_id, turn.speaker) for turn in home.days.read(TRANSCRIPTS, day) if turn.speaker}
         chats = (one for one in episodes.values() if one.kind == "chat" and one.title)
-        threads = {(one.id, title) for one in chats for title in (one.title, *one.title.split(", "))}
+        threads = {(one.id, title) for one in chats for title in (one.title, *_titled_for(one))}
         for episode_id, key in speakers | threads:
             if episode_id in episodes:
                 taking_part[who := people.of(person_node(key, episodes[episode_id])).id].add(day)
@@ -55,10 +60,15 @@ def of_person(home: Home, name: str, mentions: bool = False, exact: bool = False
     erasure.notes += [f"{person.name} is {', '.join(sorted(person.handles))}."] * bool(person.handles)
     for day in home.days.days(TRANSCRIPTS) if mentions else sorted(taking_part[person.id]):
         _add_day(erasure, day, people, person)
-    _add_records(erasure, person)
+    _add_records(erasure, person, exact)
     if not mentions:
         erasure.notes.append("What others said or wrote of them stays, unless you add --mentions.")
     return erasure.complete()
+
+
+def _titled_for(episode: Episode) -> list[str]:
+    """A WhatsApp export that does not name its thread is titled with its senders."""
+    return episode.title.split(", ") if episode.source == "whatsapp" else []
 
 
 def _is_direct(event: Event) -> bool:
@@ -67,8 +77,7 @@ def _is_direct(event: Event) -> bool:
 
 def _add_accounts(erasure: Erasure, accounts: set[tuple[str, str]]) -> None:
     """A service that has ids knows them by one, whatever they called themselves that day."""
-    for source, count in Counter(source for source, _ in accounts).items():
-        erasure.notes += [f"{count} {source} accounts have that name, and all go."] * (count > 1)
+    for source in {source for source, _ in accounts}:
         for event in erasure.home.ledger.events_of_type(source, ["message", "contact"]):
             if _account(event) in accounts or (_is_direct(event) and (source, event.text("thread_id")) in accounts):
                 erasure.add_events([event])
@@ -120,8 +129,7 @@ def _add_day(erasure: Erasure, day: date, people: People, person: Person) -> Non
             for key in {episode.title, *(turn.speaker for turn in said[episode.id])}
         }
         theirs = [turn for turn in said[episode.id] if turn.speaker and who[turn.speaker] is person]
-        # An export that does not name its thread is titled with its senders.
-        pair = {people.of(person_node(key, episode)).id for key in episode.title.split(", ")} == {ME, person.id}
+        pair = {people.of(person_node(key, episode)).id for key in _titled_for(episode)} == {ME, person.id}
         if (episode.kind in SPOKEN and theirs) or (episode.kind == "chat" and (pair or who[episode.title] is person)):
             add_episode(erasure, episode)
         else:
@@ -136,7 +144,7 @@ def _add_turns(erasure: Erasure, turns: list[Turn]) -> None:
             erasure.spans.add(Span(turn.ts - _BESIDE_A_TURN, end + _BESIDE_A_TURN, sound_only=True))
 
 
-def _add_records(erasure: Erasure, person: Person) -> None:
+def _add_records(erasure: Erasure, person: Person, exact: bool) -> None:
     """Contacts, messages that have no turn, and the owner's decisions on who they are."""
     home, people, named = erasure.home, People(erasure.home, ()), erasure.named
     accounts = set()
@@ -154,6 +162,11 @@ def _add_records(erasure: Erasure, person: Person) -> None:
             erasure.add_events([event])
             if event.type == notes.EDITED:  # An undo could otherwise go back to a state that is gone.
                 erasure.add_events(home.ledger.events_by_uid([event.text("about")]))
+    if len(accounts) > len({source for source, _ in accounts}):
+        several = f"Several accounts have that name: {', '.join(sorted(map(':'.join, accounts))[:20])}."
+        if not exact:
+            raise LifelogError(f"{several} Give one of those as the name, or add --exact for all of them.")
+        erasure.notes.append(f"{several} All of them go.")
     _add_accounts(erasure, accounts)
     keys = set(map(name_key, erasure.names))
     erasure.add_events(
