@@ -76,6 +76,14 @@ def test_a_later_export_adds_only_what_is_new(home, tmp_path):
     assert [one.title for one in drafts(home)] == ["Lan"]
 
 
+def test_a_group_member_who_was_since_saved_as_a_contact_is_not_doubled(home, tmp_path):
+    for name in ("+84 90 123 4567", "Lan"):
+        take(
+            home, tmp_path / "WhatsApp Chat with Team.txt", f"13/03/26, 09:00 - Bo: ok\n13/03/26, 09:00 - {name}: ok\n"
+        )
+    assert [who for _, who, _ in said(home)] == ["Bo", "+84 90 123 4567"]
+
+
 def test_the_same_words_in_two_chats_are_both_kept(home, tmp_path):
     for name in ("Lan", "Minh"):
         take(home, tmp_path / f"WhatsApp Chat - {name}" / "_chat.txt", "[13/03/26, 09:00:00] Bảo: Happy new year\n")

@@ -180,8 +180,9 @@ def read(path: Path, options: Options) -> Iterator[Item]:
         if minute != (minute := int(last.timestamp()) // 60):
             seen.clear()
         # Android gives no seconds and no ids, so the same words twice in a minute are told apart by counting.
-        name = _tidy(sender[1])
-        seen[key := digest(named, minute, name, " ".join(unicodedata.normalize("NFC", text).split()))] += 1
+        # Where the chat has a name, the sender's is left out: it changes when their number is saved as a contact.
+        name, words = _tidy(sender[1]), " ".join(unicodedata.normalize("NFC", text).split())
+        seen[key := digest(named, minute, "" if named else name, words)] += 1
         payload = {"thread": thread, "sender": name, "text": text, "order": seen.total(), **options.own(name)}
         yield Event(f"whatsapp:{key}:{seen[key]}", "whatsapp", "message", last, payload)
 
