@@ -77,10 +77,10 @@ def _is_direct(event: Event) -> bool:
 
 def _add_accounts(erasure: Erasure, accounts: set[tuple[str, str]]) -> None:
     """A service that has ids knows them by one, whatever they called themselves that day."""
-    for source in {source for source, _ in accounts}:
-        for event in erasure.home.ledger.events_of_type(source, ["message", "contact"]):
-            if _account(event) in accounts or (_is_direct(event) and (source, event.text("thread_id")) in accounts):
-                erasure.add_events([event])
+    for event in _holding_any(erasure.home, {name for _, name in accounts}):
+        thread = event.source, event.text("thread_id") if _is_direct(event) else ""
+        if event.type in ("message", "contact") and not accounts.isdisjoint((_account(event), thread)):
+            erasure.add_events([event])
 
 
 def _account(event: Event) -> tuple[str, str]:
