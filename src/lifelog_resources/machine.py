@@ -25,18 +25,23 @@ def lower_priority() -> None:
 def reuse_memory() -> None:
     """Call before loading Whisper. glibc gives back each large block when it is freed, and Whisper frees one in every
     layer: faulting them in again takes a fifth of its time."""
-    _tune_malloc(_M_MMAP_MAX, 0)
-    _tune_malloc(_M_TRIM_THRESHOLD, 2**29)
+    _glibc("mallopt", _M_MMAP_MAX, 0)
+    _glibc("mallopt", _M_TRIM_THRESHOLD, 2**29)
+
+
+def give_back_memory() -> None:
+    """What `reuse_memory` kept, before the next model is loaded on top of it."""
+    _glibc("malloc_trim", 0)
 
 
 def use_one_arena() -> None:
     """Call before any thread starts. Only glibc's first arena can hold the blocks that `reuse_memory` is for."""
-    _tune_malloc(_M_ARENA_MAX, 1)
+    _glibc("mallopt", _M_ARENA_MAX, 1)
 
 
-def _tune_malloc(option: int, value: int) -> None:
+def _glibc(function: str, *arguments: int) -> None:
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(option, value)
+        ctypes.CDLL(None)[function](*arguments)
 
 
 def on_battery() -> bool:

@@ -19,6 +19,7 @@ from lifelog_assets.speech.packing import across_seams, blocks_of, pack, unpack
 from lifelog_core.records import Failure
 from lifelog_resources.audio import RATE, Samples, UnreadableAudioError
 from lifelog_resources.home import Home
+from lifelog_resources.machine import give_back_memory
 from lifelog_resources.memo import memo_key
 from lifelog_resources.names import Names
 from lifelog_resources.speech.backend import Backend, Window, WindowError, Word
@@ -70,6 +71,7 @@ class Transcription:
                 call.result()
         finally:
             self._pool.shutdown(cancel_futures=True)
+            give_back_memory()
         self._mask_between_windows()
         rows = [word for job in self._jobs for word in unpack(job.stretches, self._heard.get(job.key, []))]
         counts = {"transcribed_seconds": round(self._new_seconds), "seconds_taken": round(time.monotonic() - began, 1)}

@@ -23,7 +23,7 @@ _FRAMES = 3000
 _FRAMES_PER_SECOND = 100
 _TOKENS_PER_SECOND = 14
 """More than the fastest speech needs, in Vietnamese too. It cuts a loop short."""
-_CPU_WINDOWS = 8
+_CPU_WINDOWS = 6
 """Decoded at one time. Windows in a batch share each read of the weights, and each holds 110 MB with whisper-small."""
 _PASSED_OVER, _WORD_SECONDS = 4.0, 0.6
 
@@ -37,7 +37,7 @@ class FasterWhisper(Backend):
         self.model = settings.asr_model or (GPU_MODEL if self._gpu else CPU_MODEL)
         # On a CPU, decoding is too fine-grained to share between threads, so each core gets its own windows.
         self.at_once = 1 if self._gpu else min(cores(), 4)
-        self.batch = 16 if self._gpu else min(_CPU_WINDOWS // self.at_once, 4)
+        self.batch = 16 if self._gpu else min(max(_CPU_WINDOWS // self.at_once, 2), 4)
         self._loading = threading.Lock()
 
     def pull(self) -> None:
