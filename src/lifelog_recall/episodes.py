@@ -1,5 +1,6 @@
 """Episodes: one with its turns, or a list of them."""
 
+import contextlib
 from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
 
@@ -8,12 +9,13 @@ from pydantic import BaseModel, Field
 from lifelog_core.days import DAY, day_of, shown
 from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.ids import point_of
+from lifelog_core.journal import with_names
 from lifelog_core.records import Episode, Turn
 from lifelog_recall.gaps import pending_note
 from lifelog_recall.limits import period
 from lifelog_recall.notes.fresh import as_episode, changed_since
 from lifelog_recall.quotes import QuotedTurn, heading, quoted, turn_lines
-from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS, DamagedTableError
+from lifelog_resources.day_tables import EPISODES, SUMMARIES, TRANSCRIPTS, DamagedTableError
 from lifelog_resources.home import Home
 from lifelog_resources.names import Names
 
@@ -146,13 +148,22 @@ def _turns(home: Home, day: date) -> dict[str, list[Turn]]:
     return by_episode
 
 
+def _given_title(home: Home, names: Names, one: Episode) -> str:
+    """For one that came with none, such as a recorded conversation."""
+    with contextlib.suppress(DamagedTableError):
+        for row in home.days.arrow(SUMMARIES, day_of(one.started_at, home.zone), ["episode_id", "title"]).to_pylist():
+            if row["episode_id"] == one.id:
+                return with_names(row["title"], names.speaker)
+    return ""
+
+
 def _outline(home: Home, names: Names, one: Episode, turns: list[Turn]) -> EpisodeOutline:
     speakers = map(names.speaker, dict.fromkeys(turn.speaker for turn in turns))
     return EpisodeOutline(
         episode_id=one.id,
         kind=one.kind,
         source=one.source,
-        title=one.title,
+        title=one.title or _given_title(home, names, one),
         place=names.place(one.place) if one.place else "",
         started_at=shown(one.started_at, home.zone),
         ended_at=shown(one.ended_at, home.zone),
