@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 from samples import message
-from servers import running
+from servers import eventually, running
 from talking import BETH, GARDEN, HOLIDAY, MARKET, WINDOW, needs_voice_model, record, say, talk, wav
 
 _DROP = """async ([name, data]) => {
@@ -13,6 +13,12 @@ _DROP = """async ([name, data]) => {
   dataTransfer.items.add(new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name));
   const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
   document.querySelector(".dropzone").dispatchEvent(drop);
+}"""
+# A turn is heard for a few seconds only, which a test on a busy machine could miss.
+_NOTE_WHAT_IS_HEARD = """(turns) => {
+  window.heard = "";
+  const note = () => (heard += turns.querySelector("[aria-current]")?.textContent ?? "");
+  new MutationObserver(note).observe(turns, { subtree: true, attributeFilter: ["aria-current"] });
 }"""
 
 
@@ -29,22 +35,27 @@ def test_dropped_recording_is_played_across_chunks_corrected_and_its_voice_named
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.locator(".uploads")).to_contain_text("Searchable now")
     page.get_by_role("link", name="Open its day").click()
+    title = page.locator(".journal .lead").first.inner_text()
     page.locator(".journal .lead").first.click()
 
-    heard = page.locator(".turns [aria-current]")
+    expect(page.get_by_role("heading", level=1)).to_have_text(title)
+
+    def hears(words):
+        eventually(lambda: re.search(words, page.evaluate("heard"), re.IGNORECASE))
+
+    page.locator(".turns").evaluate(_NOTE_WHAT_IS_HEARD)
     page.locator(".turns p").first.click()
-    expect(heard).to_contain_text(re.compile("garden", re.IGNORECASE))
-    expect(heard).to_contain_text(re.compile("mountains", re.IGNORECASE))
+    hears("garden.*mountains")
     page.get_by_role("slider", name="Position").press("Home")
-    expect(heard).to_contain_text(re.compile("garden", re.IGNORECASE))
+    hears("mountains.*garden")
     page.get_by_role("button", name="Pause").click()
     assert serious_findings(page) == []
 
     page.get_by_role("button", name="Correct turn 1").press("Enter")
     page.get_by_label("Words").fill("The orchard needs water.")
-    page.keyboard.press("Control+Enter")
-    expect(page.get_by_text("Updating…")).to_be_visible()
-    expect(page.get_by_text("Updating…")).to_be_hidden()
+    with page.expect_response("**/api/sync"):
+        page.keyboard.press("Control+Enter")
+    eventually(lambda: not page.evaluate("fetch('/api/status').then((reply) => reply.json())")["working"])
     page.reload()
     expect(page.locator(".turns p").first).to_have_text("The orchard needs water.")
 
@@ -82,5 +93,6 @@ def test_signed_out_browser_is_asked_for_the_token_and_told_when_the_server_is_d
         page.keyboard.press("Enter")
         expect(page.get_by_text("Nothing leaves this machine")).to_be_visible()
         server.process.kill()
+        server.process.wait()
         page.get_by_role("button", name="English").click()
         expect(page.get_by_role("alert").first).to_contain_text("cannot be reached")

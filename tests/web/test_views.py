@@ -4,10 +4,11 @@ import json
 import os
 import re
 import types
+from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
-from servers import running
+from servers import eventually, running
 
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 
@@ -15,8 +16,12 @@ MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 @pytest.fixture(scope="module")
 def demo(browser, tmp_path_factory):
     owner = types.SimpleNamespace(root=tmp_path_factory.mktemp("demo") / "unused", token=os.environ["LIFELOG_TOKEN"])
-    with running(owner, "demo", "--no-open") as server:
-        yield server
+    with pytest.MonkeyPatch.context() as patched:
+        # Where it is about noon, so that today does not end in the middle of a test.
+        patched.setenv("LIFELOG_TIMEZONE", f"Etc/GMT{datetime.now(UTC).hour - 12:+}")
+        with running(owner, "demo", "--no-open") as server:
+            patched.undo()
+            yield server
 
 
 @pytest.fixture
@@ -86,6 +91,29 @@ def test_graph_follows_the_slider_and_an_edge_opens_its_quote(page):
     expect(page.locator(".turns")).to_be_visible()
 
 
+def test_rejection_is_undone(page):
+    page.goto("/graph")
+    entries = page.locator(".portrait .fact")
+    text = entries.first.locator("span").first.inner_text()
+    entries.first.get_by_role("button", name="Not true").click()
+    expect(entries.filter(has_text=text)).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(entries.filter(has_text=text)).to_have_count(1)
+
+
+def test_journal_graph_and_portrait_follow_the_interfaces_language(page):
+    page.goto("/system")
+    page.get_by_role("button", name="Tiếng Việt").click()
+    page.get_by_role("link", name="Hôm nay").click()
+    expect(page.locator(".journal")).to_contain_text("Tổng quan")
+    page.goto("/graph")
+    page.get_by_role("button", name="Tôi – Amara").press("Enter")
+    expect(page.locator(".evidence")).to_contain_text("Amara nói chuyện với")
+    expect(page.locator(".portrait")).to_contain_text("Thường ngày")
+    page.goto("/search?q=harvest&speaker=Nobody")
+    expect(page.locator("main")).to_contain_text("Không có người nói nào")
+
+
 def test_rule_moves_an_apps_hours_to_another_category(page):
     page.goto("/time?period=year")
     form = page.locator("form", has=page.get_by_label("Matches"))
@@ -105,13 +133,14 @@ def test_note_is_saved_as_markdown_while_it_is_typed(demo, page, tmp_path):
     Image.new("RGB", (30, 20), "green").save(picture := tmp_path / "bed.png")
     page.get_by_label("Image or file").set_input_files(picture)
     expect(page.locator(".ProseMirror img[alt='bed.png']")).to_have_js_property("naturalWidth", 30)
+    expect(page.get_by_role("textbox", name="Note", exact=True)).to_be_focused()
     page.keyboard.press("Control+End")
     page.get_by_role("button", name="Table").click()
     page.keyboard.type("Bed")
+    text = eventually(lambda: "| Bed" in (text := demo.get(f"/api/notes/{page.url[-15:]}").json()["text"]) and text)
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    text = demo.get(f"/api/notes/{page.url[-15:]}").json()["text"]
     assert text.startswith("# Seedlings\n\nSow the **basil** first")
-    assert all(part in text for part in ("![bed.png](/api/notes/", "| Bed"))
+    assert "![bed.png](/api/notes/" in text
 
 
 def test_typing_outlives_a_lost_server_and_a_conflict(demo, visit):
@@ -157,7 +186,7 @@ def test_episode_is_forgotten_after_a_look_at_what_goes(demo, page):
     page.get_by_role("link", name="hillside rain").click()
     page.get_by_role("button", name="Forget…").click()
     expect(page.get_by_role("dialog")).to_contain_text("backups")
-    page.get_by_role("button", name="Erase").click()
-    expect(page.get_by_text("Updating…")).to_be_visible()
-    expect(page.get_by_text("Updating…")).to_be_hidden()
+    with page.expect_response("**/api/sync"):
+        page.get_by_role("button", name="Erase").click()
+    eventually(lambda: not demo.get("/api/status").json()["working"])
     assert "sheltered" not in demo.get("/api/search?q=sheltered+by+a+low+fence").text

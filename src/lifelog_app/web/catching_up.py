@@ -13,19 +13,24 @@ class CatchingUp:
 
     def __init__(self, home: Home) -> None:
         self._home, self._wanted = home, threading.Event()
-        self.working = False
+        self._asked = self._answered = 0
         threading.Thread(target=self._work, daemon=True).start()
 
+    @property
+    def working(self) -> bool:
+        return self._answered < self._asked
+
     def ask(self) -> None:
-        self.working = True
+        self._asked += 1
         self._wanted.set()
 
     def _work(self) -> None:
         while self._wanted.wait():
             self._wanted.clear()
+            asked = self._asked
             line = [sys.executable, "-m", "lifelog_app.child", "lifelog_app.cli", "main", "sync"]
             environment = os.environ | {"LIFELOG_HOME": str(self._home.root)}
             # It ends when its standard input closes, so it never outlives the server.
             with subprocess.Popen(line, stdin=subprocess.PIPE, env=environment, start_new_session=True) as sync:
                 sync.wait()
-            self.working = self._wanted.is_set()
+            self._answered = asked

@@ -25,10 +25,11 @@ export function useShared() {
 export const refresh = () => change({ revision: shared.revision + 1 });
 
 let toastTimer;
-export function toast(text) {
-  change({ toast: text });
+/** One that offers `undo` stays until the next view. */
+export function toast(text, undo) {
+  change({ toast: text, undo });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => change({ toast: "" }), 6000);
+  if (!undo) toastTimer = setTimeout(() => change({ toast: "" }), 6000);
 }
 
 export function url(path, query = {}) {

@@ -13,6 +13,18 @@ export function t(phrase, ...values) {
   return own.replace(/\{\}/g, () => values.shift());
 }
 
+const escaped = (text) => text.replace(/[^\w\s]/g, (sign) => (sign < "\x80" ? `\\${sign}` : sign));
+const SENTENCES = Object.keys(vietnamese).filter((phrase) => phrase.endsWith(".")).map((phrase) => [phrase, new RegExp(`^${phrase.split("{}").map(escaped).join("(.+)")}$`)]);
+
+/** A sentence of the server's, which writes in English. */
+export function told(sentence) {
+  const [phrase, form] = SENTENCES.find(([, one]) => one.test(sentence)) ?? [];
+  return phrase ? t(phrase, ...sentence.match(form).slice(1)) : sentence;
+}
+
+/** The owner is "Me" until they give their name, which in Vietnamese looks like "mother". */
+export const who = (name) => (name === "Me" ? t("Me") : name);
+
 export const count = (number, one, many) => t(number === 1 ? one : many, number.toLocaleString(language));
 
 // The server gives times in the owner's zone, which need not be the browser's, so they are read as text.
@@ -25,16 +37,19 @@ export const addDays = (day, days) => new Date(noon(day).getTime() + days * 864e
 export const daysBetween = (first, last) => Math.round((noon(last) - noon(first)) / 864e5);
 
 const formats = new Map();
-export function dayName(day, options = { day: "numeric", month: "short", year: "numeric" }) {
+function format(options = { day: "numeric", month: "short", year: "numeric" }) {
   const key = language + JSON.stringify(options);
   if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(language === "vi" ? "vi" : "en-GB", { ...options, timeZone: "UTC" }));
-  return formats.get(key).format(noon(day));
+  return formats.get(key);
 }
+export const dayName = (day, options) => format(options).format(noon(day));
+export const daysName = (first, last) => format().formatRange(noon(first), noon(last));
 export const longDay = (day) => dayName(day, { weekday: "long", day: "numeric", month: "long", year: "numeric" });
 
 export function duration(seconds) {
   const minutes = Math.round(seconds / 60);
   if (seconds > 0 && seconds < 60) return t("{} s", Math.round(seconds));
+  if (minutes && minutes % 60 === 0) return t("{} h", minutes / 60);
   return minutes >= 60 ? t("{} h {} min", Math.floor(minutes / 60), minutes % 60) : t("{} min", minutes);
 }
 

@@ -47,7 +47,7 @@ function useSession() {
 }
 
 function App() {
-  const { session, signedOut, offline, working, toast } = useShared();
+  const { session, signedOut, offline, working, toast, undo } = useShared();
   const route = useRoute();
   const main = useRef();
   const [searching, setSearching] = useState(false);
@@ -62,6 +62,7 @@ function App() {
     return () => removeEventListener("keydown", pressed);
   }, []);
   useEffect(() => {
+    if (shared.undo) change({ toast: "", undo: null });
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [route.view, route.id]);
 
@@ -83,7 +84,7 @@ function App() {
       ${down} ${session.demo && html`<p class="banner">${t("This is a demo. Everyone and everything in it is fictional.")}</p>`}
       <${Uploads} />
       <${View} key=${route.view} route=${route} />
-      <div class="toast" role="status">${toast && html`<p>${toast}</p>`}</div>
+      <div class="toast" role="status">${toast && html`<p>${toast} ${undo && html`<button class="small" onClick=${undo}>${t("Undo")}</button>`}</p>`}</div>
     </main>
     ${searching && html`<${Palette} close=${() => setSearching(false)} />`}
   `;

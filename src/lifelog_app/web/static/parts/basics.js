@@ -1,5 +1,5 @@
 // Small pieces that several views use.
-import { t } from "../language.js";
+import { t, told } from "../language.js";
 import { html, useEffect, useLayoutEffect, useRef } from "../vendor/preact.js";
 
 export function Title({ text, children }) {
@@ -17,7 +17,13 @@ export function Loaded({ from, children }) {
 
 export const Card = ({ title, children, class: more = "" }) => html`<section class="card ${more}">${title && html`<h2>${title}</h2>`}${children}</section>`;
 
-export const Notes = ({ notes }) => notes?.map((note) => html`<p class="note">${note}</p>`);
+/** The server writes commands and settings between backticks. */
+export const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
+
+export const Notes = ({ notes }) => notes?.map((note) => html`<p class="note">${withCode(told(note))}</p>`);
+
+/** A note's Markdown as a line of plain words. */
+export const unmarked = (text) => text.replace(/```\w*|\*\*|(?<=^|[\s“])(#+|- \[[ x]\]) |\|( *:?-{3,}:? *\|)+/g, (mark) => (mark.startsWith("- ") ? "• " : "")).replace(/(\s*\|)+/g, " ·").replace(/^ ·| ·$/g, "");
 
 export const Field = ({ label, children }) => html`<label class="field"><span>${label}</span>${children}</label>`;
 

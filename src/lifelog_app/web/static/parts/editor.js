@@ -15,7 +15,8 @@ const Diagrams = CodeBlock.extend({
     async function draw(source) {
       try {
         const { renderMermaidSVG } = await import("../vendor/diagram.js");
-        const svg = renderMermaidSVG(source, { bg: "#ffffff", fg: "#26302d", font: "sans-serif" }).replace(/@import url\([^)]*\);?/g, "");
+        const { backgroundColor: bg, color: fg } = getComputedStyle(document.body);
+        const svg = renderMermaidSVG(source, { bg, fg, font: "sans-serif" }).replace(/@import url\([^)]*\);?/g, "");
         figure.replaceChildren(element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: t("Diagram") }));
       } catch {
         figure.textContent = t("This diagram cannot be drawn yet.");
@@ -59,6 +60,9 @@ const tableTools = () => [
   [t("Delete column"), null, (chain) => chain.deleteColumn()],
 ];
 
+// Else what is typed just after a click would go to the button.
+const keepFocus = (event) => event.target.matches("button") && event.preventDefault();
+
 /** `attach(file)` gives the address at which the file is kept, or nothing. */
 export function BlockEditor({ markdown, changed, attach }) {
   const [place, editor, latest] = [useRef(), useRef(), useRef()];
@@ -99,7 +103,7 @@ export function BlockEditor({ markdown, changed, attach }) {
 
   return html`
     <div class="editor">
-      <div class="row tight tools" role="group" aria-label=${t("Formatting")}>
+      <div class="row tight tools" role="group" aria-label=${t("Formatting")} onMouseDown=${keepFocus}>
         ${[...tools(), ...(editor.current?.isActive("table") ? tableTools() : [])].map(
           ([name, active, apply]) =>
             html`<button class="bare small" aria-pressed=${active && Boolean(editor.current?.isActive(active))} onClick=${() => apply(editor.current.chain().focus()).run()}>${name}</button>`,

@@ -25,7 +25,7 @@ export function Forget({ what, close, after }) {
             ${going.episodes.slice(0, 8).map((one) => html`<li>${dayName(one.started_at)}, ${clock(one.started_at)} · ${kindName(one.kind)} ${one.title} ${!one.whole && t("(in part)")}</li>`)}
           </ul>
           <p>${[count(going.episodes.length, "{} episode", "{} episodes"), count(going.events, "{} event", "{} events"), t("{} of audio", duration(going.audio_seconds))].join(" · ")}</p>
-          <${Notes} notes=${going.notes.map((note) => t(note))} />
+          <${Notes} notes=${going.notes} />
         `}
       <//>
       <${Problem} error=${action.error} />

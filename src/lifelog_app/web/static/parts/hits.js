@@ -1,23 +1,24 @@
 // Search results and facts, with the query's words marked.
-import { refresh, send, toast } from "../api.js";
-import { clock, dayName, kindName, kinds, t } from "../language.js";
+import { refresh, send, toast, url } from "../api.js";
+import { clock, dayName, kindName, kinds, t, who } from "../language.js";
 import { episodeLink } from "../router.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
-import { Field, Select } from "./basics.js";
+import { Field, Select, unmarked } from "./basics.js";
 
 const plain = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replaceAll("đ", "d");
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 const COMMON = new Set("a an and are at did do for how i in is it of on or the to was we what when who with".split(" "));
 
-/** Where the query's words are in a text, whatever their case and marks. */
+/** Where the query's words are in a text, whatever their case. Marks count only if both have them: mái is not Mai. */
 function matches(text, query) {
   const typed = query.normalize("NFC").match(WORD) ?? [];
-  const wanted = typed.map(plain).filter((word) => typed.length < 3 || !COMMON.has(word));
+  const fold = plain(query) !== query.toLowerCase() && plain(text) !== text.toLowerCase() ? (word) => word.toLowerCase().normalize("NFC") : plain;
+  const wanted = typed.map(fold).filter((word) => typed.length < 3 || !COMMON.has(word));
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
     const inside = UNSPACED.test(word) && typed.find((one) => word.includes(one));
     if (inside) return [[index + word.indexOf(inside), index + word.indexOf(inside) + inside.length]];
-    const own = plain(word);
+    const own = fold(word);
     return wanted.some((one) => own === one || (one.length > 3 && own.startsWith(one))) ? [[index, index + word.length]] : [];
   });
 }
@@ -41,17 +42,21 @@ export const Where = ({ passage, query }) => html`
   </span>
 `;
 
-export const Said = ({ turn, query }) => html`<span>${turn.speaker && html`<b>${turn.speaker}</b> `}<${Marked} text=${turn.text} query=${query} /></span>`;
+export const Said = ({ kind, turn, query }) =>
+  kind === "note"
+    ? html`<span><${Marked} text=${unmarked(turn.text)} query=${query} /></span>`
+    : html`<span>${turn.speaker && html`<b>${who(turn.speaker)}</b> `}<${Marked} text=${turn.text} query=${query} /></span>`;
 
 export const Passage = ({ passage, query }) => html`
   <li class="passage">
     <${Where} passage=${passage} query=${query} />
-    ${passage.turns.map((turn) => html`<a href=${episodeLink(passage.episode_id, turn.n)}><${Said} turn=${turn} query=${query} /></a>`)}
+    ${passage.turns.map((turn) => html`<a href=${episodeLink(passage.episode_id, turn.n)}><${Said} kind=${passage.kind} turn=${turn} query=${query} /></a>`)}
   </li>
 `;
 
 export const Reject = ({ id, what }) => {
-  const reject = () => send("POST", `/api/facts/${id}/reject`).then(() => (toast(t("Rejected. To undo: lifelog reject {} --undo", id)), refresh()), (error) => toast(error.message));
+  const decide = (undo, ...told) => send("POST", url(`/api/facts/${id}/reject`, { undo })).then(() => (toast(...told), refresh()), (error) => toast(error.message));
+  const reject = () => decide(false, t("Rejected."), () => decide(true, ""));
   return html`<button class="bare small" aria-label=${t("Not true: {}", what)} onClick=${reject}>${t("Not true")}</button>`;
 };
 
@@ -60,7 +65,7 @@ export const Fact = ({ fact }) => html`
     <span class=${fact.replaced_by ? "replaced" : ""}>${fact.sentence}</span>
     <a class="quote" href=${episodeLink(fact.episode_id, fact.turn)}>“${fact.quote}”</a>
     <span class="meta">
-      ${[fact.said_by, dayName(fact.said_at), fact.due && t("due {}", dayName(fact.due)), fact.replaced_by && t("replaced on {}", dayName(fact.held_until))].filter(Boolean).join(" · ")}
+      ${[who(fact.said_by), dayName(fact.said_at), fact.due && t("due {}", dayName(fact.due)), fact.replaced_by && t("replaced on {}", dayName(fact.held_until))].filter(Boolean).join(" · ")}
       <${Reject} id=${fact.id} what=${fact.sentence} />
     </span>
   </li>

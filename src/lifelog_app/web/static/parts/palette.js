@@ -39,7 +39,7 @@ export function Palette({ close }) {
       <ul id="hits" class="plain" role="listbox" tabindex="0" aria-label=${t("Results")} hidden=${!hits.length} onKeyDown=${pressed}>
         ${hits.map(
           (hit, at) => html`<li id="hit-${at}" role="option" aria-selected=${at === chosen} onClick=${() => openHit(hit)}>
-            <${Where} passage=${hit.passage} query=${q} /><${Said} turn=${hit.turn} query=${q} />
+            <${Where} passage=${hit.passage} query=${q} /><${Said} kind=${hit.passage.kind} turn=${hit.turn} query=${q} />
           </li>`,
         )}
       </ul>

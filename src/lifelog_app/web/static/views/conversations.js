@@ -1,5 +1,5 @@
 import { url, useApi } from "../api.js";
-import { clock, count, kindName, longDay, t } from "../language.js";
+import { clock, count, kindName, longDay, t, who } from "../language.js";
 import { Card, Loaded, Notes, Title } from "../parts/basics.js";
 import { Filters } from "../parts/hits.js";
 import { episodeLink, setQuery } from "../router.js";
@@ -12,8 +12,8 @@ const Row = ({ episode }) => html`
     <a class="row listed episode-row" href=${episodeLink(episode.episode_id)}>
       <span class="meta">${clock(episode.started_at)}</span>
       <span class="kind kind-${episode.kind}">${kindName(episode.kind)}</span>
-      <strong>${episode.title || episode.speakers.join(", ") || kindName(episode.kind)}</strong>
-      <span class="grow meta">${[episode.title && episode.speakers.slice(0, 5).join(", "), episode.place].filter(Boolean).join(" · ")}</span>
+      <strong>${episode.title || episode.speakers.map(who).join(", ") || kindName(episode.kind)}</strong>
+      <span class="grow meta">${[episode.title && episode.speakers.slice(0, 5).map(who).join(", "), episode.place].filter(Boolean).join(" · ")}</span>
       <span class="meta">${count(episode.turn_count, "{} turn", "{} turns")}</span>
     </a>
   </li>

@@ -1,5 +1,5 @@
 import { catchUp, send, useAction, useApi } from "../api.js";
-import { clock, kindName, longDay, t } from "../language.js";
+import { clock, kindName, longDay, t, who } from "../language.js";
 import { Field, Loaded, Problem, submitted, Title, TONES } from "../parts/basics.js";
 import { Forget } from "../parts/forget.js";
 import { Player } from "../parts/player.js";
@@ -93,7 +93,7 @@ function Transcript({ episode, cited }) {
           ${editing === turn.n
             ? html`<${Correction} episode=${episode} turn=${turn} done=${(changed) => edited(turn, changed)} />`
             : html`<div class=${turn.chunk_id ? "spoken" : ""} onClick=${() => play(turn)}>
-                  ${turn.speaker && turn.speaker !== turns[at - 1]?.speaker && html`<b>${turn.speaker}</b>`}
+                  ${turn.speaker && turn.speaker !== turns[at - 1]?.speaker && html`<b>${who(turn.speaker)}</b>`}
                   <p>${turn.marked && html`<span role="img" aria-label=${t("Marked")}>★ </span>`}${turn.text}</p>
                 </div>
                 ${episode.kind !== "note" && html`<button class="bare small edit" aria-label=${t("Correct turn {}", turn.n)} onClick=${() => setEditing(turn.n)}>${t("Correct")}</button>`}`}
@@ -108,7 +108,7 @@ export default function Episode({ id, query }) {
   const [forgetting, setForgetting] = useState(false);
   return html`<${Loaded} from=${useApi(`/api/episodes/${encodeURIComponent(id)}`)}>
     ${(episode) => html`
-      <${Title} text=${episode.title || episode.speakers.slice(0, 4).join(", ") || kindName(episode.kind)}>
+      <${Title} text=${episode.title || episode.speakers.slice(0, 4).map(who).join(", ") || kindName(episode.kind)}>
         ${episode.kind === "note" && episode.source === "lifelog" && html`<a class="button" href="/notes/${episode.episode_id}">${t("Edit")}</a>`}
         <button onClick=${() => setForgetting(true)}>${t("Forget…")}</button>
       <//>

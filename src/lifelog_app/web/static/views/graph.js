@@ -1,5 +1,5 @@
 import { useApi } from "../api.js";
-import { addDays, dayName, daysBetween, isDay, t } from "../language.js";
+import { addDays, dayName, daysBetween, daysName, isDay, language, t } from "../language.js";
 import { Card, Loaded, Notes, Title } from "../parts/basics.js";
 import { Fact, Reject, useSettled } from "../parts/hits.js";
 import { Network } from "../parts/network.js";
@@ -10,7 +10,7 @@ const Entry = ({ entry }) => html`
   <li class="fact">
     <span>${entry.text}</span>
     <span class="meta">
-      ${entry.since && `${dayName(entry.since)}${entry.until === entry.since ? "" : ` – ${entry.until ? dayName(entry.until) : t("now")}`}`}
+      ${entry.since && (entry.until ? daysName(entry.since, entry.until) : `${dayName(entry.since)} – ${t("now")}`)}
       ${entry.episodes.map((id, at) => html`<a class="cite" href=${episodeLink(id)} aria-label=${t("Evidence {} for {}", at + 1, entry.text)}>${at + 1}</a>`)}
       <${Reject} id=${entry.id} what=${entry.text} />
     </span>
@@ -20,11 +20,11 @@ const Entry = ({ entry }) => html`
 export default function Graph({ query }) {
   const [day, setDay] = useState(isDay(query.date) ? query.date : "");
   const asked = useSettled(day, 120);
-  const graph = useApi("/api/graph", { as_of: asked }, { keep: true });
-  const portrait = useApi("/api/profile");
-  const [chosen, choose] = useState(null);
+  const graph = useApi("/api/graph", { as_of: asked, language }, { keep: true });
+  const portrait = useApi("/api/profile", { language });
+  const [picked, choose] = useState(null);
+  const chosen = graph.data?.edges.find(({ fact }) => fact.id === picked?.id)?.fact;
   useEffect(() => void (asked && setQuery({ date: asked })), [asked]);
-  useEffect(() => choose(null), [graph.data?.as_of]);
   return html`
     <${Title} text=${t("Graph")} />
     <div class="columns">
@@ -49,9 +49,9 @@ export default function Graph({ query }) {
         <${Loaded} from=${portrait}>
           ${({ sections, notes }) => html`
             ${sections.filter(({ entries }) => entries.length).map(
-              ({ title, entries }, at) => html`<details open=${at < 2}><summary>${t(title)}</summary><ul class="plain">${entries.map((entry) => html`<${Entry} entry=${entry} />`)}</ul></details>`,
+              ({ title, entries }, at) => html`<details open=${at < 2}><summary>${title}</summary><ul class="plain">${entries.map((entry) => html`<${Entry} entry=${entry} />`)}</ul></details>`,
             )}
-            <${Notes} notes=${notes.map((note) => t(note))} />
+            <${Notes} notes=${notes} />
           `}
         <//>
       <//>

@@ -1,5 +1,5 @@
 import { catchUp, refresh, send, useAction, useApi } from "../api.js";
-import { clock, count, dayName, duration, t } from "../language.js";
+import { clock, count, dayName, duration, language, t, who } from "../language.js";
 import { Card, Field, Loaded, Notes, Problem, submitted, Title, TONES } from "../parts/basics.js";
 import { Forget } from "../parts/forget.js";
 import { Fact } from "../parts/hits.js";
@@ -45,7 +45,7 @@ const Grid = ({ people }) => html`
     ${people.map(
       (one) => html`<li><a class="card" href=${personLink(one.name)}>
         <span class="avatar tone-${[...one.name].reduce((sum, letter) => sum + letter.codePointAt(0), 0) % TONES}" aria-hidden="true">${[...one.name][0]}</span>
-        <span><strong>${one.name}</strong><span class="meta">${count(one.episode_count, "{} episode", "{} episodes")}${one.last_seen && ` · ${dayName(one.last_seen)}`}</span></span>
+        <span><strong>${one.name}</strong><span class="meta">${one.episode_count ? count(one.episode_count, "{} episode", "{} episodes") : t("Mentioned")}${one.last_seen && ` · ${dayName(one.last_seen)}`}</span></span>
       </a></li>`,
     )}
   </ul>
@@ -88,7 +88,7 @@ function Person({ person, owner }) {
     action.run(async () => (await send("POST", "/api/links", { name: person.name, handles: [handle], split }), form?.reset(), refresh()));
   const often = Object.entries(person.often_with);
   return html`
-    <${Title} text=${person.name}>${!owner && html`<button onClick=${() => setForgetting(true)}>${t("Forget…")}</button>`}<//>
+    <${Title} text=${who(person.name)}>${!owner && html`<button onClick=${() => setForgetting(true)}>${t("Forget…")}</button>`}<//>
     <div class="columns">
       <div>
         <${Facts} title=${t("Open commitments")} facts=${person.commitments} /><${Facts} title=${t("Facts")} facts=${person.facts} />
@@ -117,7 +117,7 @@ function Person({ person, owner }) {
 }
 
 export default function People({ id }) {
-  const found = useApi(id && "/api/person", { name: id });
+  const found = useApi(id && "/api/person", { name: id, language });
   if (!id) return html`<${Everyone} />`;
   return html`<${Loaded} from=${found}>
     ${({ person, matches, notes }) => html`

@@ -1,6 +1,6 @@
 import { catchUp, change, refresh, send, shared, useAction, useApi } from "../api.js";
 import { bytes, chooseLanguage, clock, count, dayName, language, t } from "../language.js";
-import { Card, Choice, Field, Loaded, Notes, Problem, submitted, Title } from "../parts/basics.js";
+import { Card, Choice, Field, Loaded, Notes, Problem, submitted, Title, withCode } from "../parts/basics.js";
 import { Forget } from "../parts/forget.js";
 import { html, useState } from "../vendor/preact.js";
 
@@ -82,7 +82,7 @@ export default function System() {
         <${Loaded} from=${status}>${(data) => html`<${Work} status=${data} />`}<//>
         <${Card} title=${t("Health")}><${Loaded} from=${system}>
           ${({ findings }) => html`<ul class="plain lines">
-            ${findings.map((one) => html`<li class="finding"><span class="kind level-${one.level}">${levels[one.level]}</span><span><strong>${one.name}</strong> ${one.message}</span></li>`)}
+            ${findings.map((one) => html`<li class="finding"><span class="kind level-${one.level}">${levels[one.level]}</span><span><strong>${one.name}</strong> ${withCode(one.message)}</span></li>`)}
           </ul>`}
         <//><//>
       </div>

@@ -1,5 +1,5 @@
 import { shared, url, useApi } from "../api.js";
-import { addDays, clock, dayName, duration, isDay, language, t } from "../language.js";
+import { addDays, clock, dayName, daysName, duration, isDay, language, t } from "../language.js";
 import { Card, Choice, DayPicker, Loaded, Notes, Title, toneColour, TONES } from "../parts/basics.js";
 import { Goals, Rules } from "../parts/time-rules.js";
 import { go } from "../router.js";
@@ -108,7 +108,7 @@ export default function Time({ query }) {
   const { first = date, last = date } = report.data ?? {};
   return html`
     <${Title} text=${t("Time")}>
-      <span class="meta">${first === last ? dayName(first) : `${dayName(first)} – ${dayName(last)}`}</span>
+      <span class="meta">${daysName(first, last)}</span>
       <${Choice} label=${t("Period")} value=${period} options=${Object.entries(periods)} choose=${(chosen) => open({ period: chosen })} />
       <${DayPicker} day=${date} before=${addDays(first, -1)} after=${addDays(last, 1)} choose=${(chosen) => open({ date: chosen })} />
     <//>
