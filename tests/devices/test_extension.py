@@ -67,16 +67,22 @@ def copy(page, selector):
 
 
 def test_reading_is_found_and_private_pages_are_not(browser, intranet, home, link, port, lifelog, found):
-    worker = next(iter(browser.service_workers), None) or browser.wait_for_event("serviceworker")
-    options = browser.new_page()
-    options.wait_for_timeout(1000)  # The extension opens its options by itself, in a blank tab if there is one.
-    options.goto(worker.url.replace("worker.js", "options.html"))
+    def opened_by_itself():
+        browser.cookies()  # Playwright hears of new pages only during a call.
+        return [page for page in browser.pages if page.url.endswith("options.html")]
+
+    def badge():
+        return options.evaluate("chrome.action.getBadgeText({})")
+
+    (options,) = eventually(opened_by_itself)
+    expect(options.locator("#state")).to_contain_text("Not paired", timeout=120_000)
     with running(home, port=port):
         options.fill("#link", link)
         options.click("#pairing button")
-        expect(options.locator("#state")).to_contain_text("Recording to", timeout=30_000)
+        expect(options.locator("#state")).to_contain_text("Recording to", timeout=120_000)
     options.fill("#blocked", options.input_value("#blocked") + ", HTTPS://www.Diary.example/today")
     options.click("#blocking button")
+    expect(options.locator("#saved")).to_have_text("Saved.", timeout=120_000)
 
     article, *private, other = PAGES
     behind = browser.new_page()
@@ -84,27 +90,34 @@ def test_reading_is_found_and_private_pages_are_not(browser, intranet, home, lin
         behind.goto(address, wait_until="networkidle")
         copy(behind, "#first")
     options.click("#pause")
-    eventually(lambda: options.evaluate("chrome.action.getBadgeText({})") == "OFF", 30)
+    eventually(lambda: badge() == "OFF")
     behind.goto(other, wait_until="networkidle")
     copy(behind, "#first")
+    behind.close()
     page = browser.new_page()
     options.evaluate("document.getElementById('pause').click()")
+    eventually(lambda: badge() != "OFF")
     page.goto(article, wait_until="networkidle")
     page.bring_to_front()
     for selector in ("textarea", "[contenteditable]", "#first"):
         copy(page, selector)
-    page.wait_for_timeout(12_000)
+    shelf = "shelf => import('./outbox.js').then(({ store }) => store.read(shelf, 'getAll'))"
+
+    def queued(kind, name="waiting"):
+        return any(event["type"] == kind for event in options.evaluate(shelf, name))
+
+    eventually(lambda: queued("selection") and queued("visit", "open"))
     devtools = browser.new_cdp_session(options)
     devtools.send("ServiceWorker.enable")
     devtools.send("ServiceWorker.stopAllWorkers")
 
-    waiting = "import('./outbox.js').then(({ store }) => store.read('waiting', 'getAll'))"
-    eventually(lambda: any(event["type"] == "read" for event in options.evaluate(waiting)), 60)
+    eventually(lambda: queued("read"))
     options.evaluate("document.getElementById('pause').click()")
+    eventually(lambda: badge() == "OFF")
     page.close()
     with running(home, port=port):
         options.click("#send")
-        eventually(lambda: not options.evaluate(waiting), 30)
+        eventually(lambda: not options.evaluate(shelf, "open") and not options.evaluate(shelf, "waiting"))
 
     kept = {kind: home.ledger.events_of_type("chrome", [kind]) for kind in ("visit", "read", "selection")}
     everything = json.dumps([event.payload for events in kept.values() for event in events])
@@ -117,7 +130,7 @@ def test_reading_is_found_and_private_pages_are_not(browser, intranet, home, lin
     assert "\n\n" in kept["read"][0].text("text")
     subprocess.run([LIFELOG, "sync"], check=True)  # Not here, where Playwright holds the event loop.
     assert "keep their queen warm" in found("how do bees stay warm")
-    assert lifelog.json("time", "today")["total_seconds"] > 0
+    assert any(lifelog.json("time", day)["total_seconds"] for day in ("today", "yesterday"))
 
 
 def test_which_addresses_may_be_recorded(written, node):

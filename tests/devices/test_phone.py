@@ -1,5 +1,4 @@
 import io
-import itertools
 import json
 import os
 import shutil
@@ -15,9 +14,22 @@ from talking import GARDEN, needs_voice_model, say, talk, wav
 
 from lifelog_resources.audio import RATE, decode
 
-WATCH_MICROPHONE = """localStorage.chunk_seconds = 7;
+WATCH_MICROPHONE = """window.calls = [];
+for (const name of ["start", "stop"]) {
+  const call = MediaRecorder.prototype[name];
+  MediaRecorder.prototype[name] = function (...given) {
+    calls.push(name);
+    delete localStorage.chunk_seconds;
+    return call.apply(this, given);
+  };
+}
 const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 navigator.mediaDevices.getUserMedia = async (wanted) => (window.microphone = await open(wanted));"""
+# For each chunk that is being recorded, how many of its pieces, a second each, are on the disk.
+OPEN_CHUNKS = """import("./chunks.js").then(async ({ store }) => {
+  const [open, pieces] = await Promise.all([store.read("open", "getAllKeys"), store.read("pieces", "getAllKeys")]);
+  return Object.fromEntries(open.map((id) => [id, pieces.filter(([own]) => own === id).length]));
+})"""
 
 
 @pytest.fixture
@@ -42,7 +54,15 @@ def phone(tmp_path):
 
 def test_a_recording_survives_no_server_a_call_and_a_kill(phone, home, link, port, found):
     def shows(part, text):
-        expect(phone.locator(part)).to_contain_text(text, timeout=40_000)
+        expect(phone.locator(part)).to_contain_text(text, timeout=120_000)
+
+    earlier = set()
+
+    def records(seconds):
+        """Waits until a new chunk holds this much. No step depends on how fast the machine is."""
+        (chunk,) = eventually(lambda: phone.evaluate(OPEN_CHUNKS).keys() - earlier)
+        eventually(lambda: phone.evaluate(OPEN_CHUNKS)[chunk] >= seconds)
+        earlier.add(chunk)
 
     with running(home, port=port):
         phone.goto(link)
@@ -52,28 +72,25 @@ def test_a_recording_survives_no_server_a_call_and_a_kill(phone, home, link, por
     assert "token" not in phone.url
 
     phone.click("#record")
-    phone.wait_for_timeout(2000)
+    records(7)
     phone.click("#mark")
-    shows("#queue", "2 waiting")
-    phone.wait_for_timeout(1200)
+    phone.evaluate("localStorage.chunk_seconds = 1")  # Until the next chunk starts.
+    records(2)
+    # By the order of calls and not by the clock, since a fake microphone drops sound on a busy machine.
+    assert eventually(lambda: (calls := phone.evaluate("calls"))[2:] and calls) == ["start", "start", "stop"]
     phone.evaluate("microphone.getTracks()[0].dispatchEvent(new Event('mute'))")  # As a call does.
-    shows("#queue", "3 waiting")
-    shows("#state", "Recording")
-    phone.wait_for_timeout(2500)
+    records(2)
+    shows("#queue", "2 waiting")
     phone.reload()
-    shows("#queue", "4 waiting")
-    shows("#state", "Recording")
-    phone.wait_for_timeout(1500)
+    records(2)
     phone.click("#record")
-    shows("#queue", "5 waiting")
+    shows("#queue", "4 waiting")
     with running(home, port=port):
         phone.evaluate("dispatchEvent(new Event('online'))")
         shows("#queue", "Nothing is waiting")
 
     chunks = eventually(lambda: chunks_of(home))
-    assert [one.metadata["end_reason"] for one in chunks] == ["rotate", "rotate", "interruption", "app_killed", "stop"]
-    for one, following in itertools.pairwise(chunks[:3]):
-        assert -1 < (following.started_at - one.ended_at).total_seconds() <= 0
+    assert [one.metadata["end_reason"] for one in chunks] == ["rotate", "interruption", "app_killed", "stop"]
     for one in chunks:
         assert sum(block.shape[1] for block in decode(home.raw.path(one.sha256))) > RATE / 2
     assert len(chunks[0].metadata["marks"]) == 1

@@ -1,7 +1,7 @@
 // Each chunk has a MediaRecorder of its own, so it decodes alone. The next begins before the last one ends.
 import { keepPiece, seal } from "./chunks.js";
 
-const CHUNK_MS = 1000 * (Number(localStorage.chunk_seconds) || 300);
+const chunkMs = () => 1000 * (Number(localStorage.chunk_seconds) || 300);
 const OVERLAP_MS = 200; // An encoder drops its last, unfinished frame.
 const FROZEN_MS = 10_000;
 const RAW_SOUND = { channelCount: 1, echoCancellation: false, noiseSuppression: false };
@@ -107,7 +107,7 @@ export class Recorder {
     take.heard = Date.now();
     if (take.media.state === "inactive" || silentFor > FROZEN_MS) {
       this.#close("interruption");
-    } else if (take.heard - take.began >= CHUNK_MS) {
+    } else if (take.heard - take.began >= chunkMs()) {
       this.#take = this.#newTake();
       setTimeout(() => take.end("rotate").then(this.onChunk), OVERLAP_MS);
     }
