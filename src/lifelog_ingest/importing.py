@@ -45,6 +45,7 @@ class Report:
     new: int = 0
     too_old: int = 0
     blocked: int = 0
+    forgotten: int = 0
     bad: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     """What was left out on purpose, by kind."""
@@ -76,8 +77,9 @@ class Report:
             self.problems.append(mask(storable(f"{where}: {cause}")))
 
     def __str__(self) -> str:
-        known = self.read - self.new - self.too_old - self.blocked
+        known = self.read - self.new - self.too_old - self.blocked - self.forgotten
         counts = {"new": self.new, "already known": known, "before --since": self.too_old, "blocked": self.blocked}
+        counts["forgotten"] = self.forgotten
         counts |= {"unreadable": self.bad, **{f"skipped ({what})": count for what, count in self.skipped.items()}}
         parts = [f"{self.read:,} read", *(f"{count:,} {what}" for what, count in counts.items() if count)]
         return f"{self.format}: {', '.join(parts)}" + (f"; began {self.started}" if self.started else "")
@@ -128,11 +130,11 @@ def take(
         kept = blocked.without(batch)
         report.blocked += len(batch) - len(kept)
         if options.dry_run:
-            uids = list({event.uid for event in kept})
-            report.new += len(uids) - len(home.ledger.events_by_uid(uids))
+            report.new += _absent(home, kept)
         else:
             keep_events(home, extras, blocked)
-            report.new += keep_events(home, kept, blocked)
+            report.new += (new := keep_events(home, kept, blocked))
+            report.forgotten += _absent(home, kept) if new < len(kept) else 0
         extras.clear()
         batch.clear()
         if progress:
@@ -170,6 +172,11 @@ def take(
     flush()
 
 
+def _absent(home: Home, events: list[Event]) -> int:
+    uids = list({event.uid for event in events})
+    return len(uids) - len(home.ledger.events_by_uid(uids))
+
+
 def _too_old(item: Event | Recording, options: Options) -> bool:
     moment = item.ts if isinstance(item, Event) else item.started_at
     return options.since is not None and day_of(moment, options.zone) < options.since
@@ -187,7 +194,8 @@ def _take_picture(home: Home, picture: Picture, options: Options, report: Report
             if not held:
                 home.raw.add(picture.path)
             report.new += keep_events(home, [event])
-            if not held and not home.ledger.events_by_uid([event.uid]):  # It was forgotten.
+            report.forgotten += (forgotten := _absent(home, [event]))
+            if forgotten and not held:
                 home.raw.remove(sha256)
 
 
@@ -205,3 +213,4 @@ def _take_recording(home: Home, recording: Recording, options: Options, report: 
             chunk_id, new = accept_chunk(home, staged, sha256_of(staged), metadata, recording.seconds)
         report.chunk_ids.append(chunk_id)
         report.new += new
+        report.forgotten += not home.ledger.chunk(chunk_id)

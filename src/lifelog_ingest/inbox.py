@@ -91,7 +91,8 @@ def _take(home: Home, path: Path) -> Report:
         path.rename(kept)
     else:
         # Text is kept only as its masked events, since the file itself may hold secrets. Nor is forgotten sound kept.
-        write_text(free_name(processed_folder(home), path.name + RECEIPT), f"{report}\n")
+        name = "forgotten" if report.forgotten else path.name  # A name can say who or what it was.
+        write_text(free_name(processed_folder(home), name + RECEIPT), f"{report}\n")
         for taken in filter(None, (path, sidecar)):
             taken.unlink()
         return report

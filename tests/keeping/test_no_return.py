@@ -149,7 +149,7 @@ def test_later_whatsapp_export_brings_back_nothing(home, tmp_path, name, later):
     take(home, tmp_path / "WhatsApp Chat with Lan.txt", f"13/03/26, 09:00 - Lan: {LONG}\n13/03/26, 09:05 - Lan: ok\n")
     forget_day(home, "2026-03-13")
     new = ("[14/03/26, 09:05:00] " if later[0] == "[" else "14/03/26, 09:05 - ") + "Lan: ok\n"
-    take(home, tmp_path / name, later + new)
+    assert "forgotten" in str(take(home, tmp_path / name, later + new))
     assert [(when, text) for when, _, text in said(home)] == [("2026-03-14 09:05", "ok")]
 
 
