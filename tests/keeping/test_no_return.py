@@ -84,11 +84,9 @@ def test_person_takes_the_media_of_their_own_chat_and_no_namesakes(home, materia
     inbox.drain(home)
     post(home, message("a", "2026-03-13T09:00", "Plans", "Mai", "Quokka party"))
     materialize(home)
-    with pytest.raises(LifelogError, match=r"Several people match: Quokka, Quokka Tran\. .*--exact"):
-        chosen(home, person="Quokka")
     with pytest.raises(LifelogError, match="No one"):
         chosen(home, person="party")
-    erasure = chosen(home, person="Quokka", exact=True)
+    erasure = chosen(home, person="Quokka")
     assert "go too: WhatsApp Chat with Quokka.zip" in erasure.preview().text
     forget(erasure)
     assert [path.name for path in set_aside(home)] == ["WhatsApp Chat with Quokka Tran.zip"]
@@ -114,6 +112,15 @@ def test_person_is_followed_by_their_id_under_any_name(home, materialize):
     assert chosen(home, person="Little Quokka").events.keys() == chosen(home, person="Quokka Tran").events.keys()
     forget(chosen(home, person="Quokka Tran"))
     assert (holders(home.root, SECRET), holders(home.root, "quokka"), len(said(home))) == ([], [], 1)
+
+
+def test_a_threads_title_is_not_preferred_to_a_person(home, materialize):
+    post(home, message("a", "2026-03-13T09:00", "Plans", "Mai", "Quokka"))
+    post(home, message("b", "2026-03-13T09:00", "Hello", "Quokka Tran", "Work"))
+    materialize(home)
+    with pytest.raises(LifelogError, match=r"Several people match: Quokka, Quokka Tran\. .*--exact"):
+        chosen(home, person="Quokka")
+    assert set(chosen(home, person="Quokka", exact=True).events) == {"a"}
 
 
 def test_two_accounts_of_one_name_are_told_apart_by_id(home, materialize):

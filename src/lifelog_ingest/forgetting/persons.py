@@ -106,6 +106,8 @@ def _the_one(people: People, name: str, mentions: bool, exact: bool, spoke: set[
 
     # A thread is named for its subject as often as for a person, so only its whole title counts.
     found = [one for one in people.matching(name) if is_whole(one) or (not exact and one.id in (ME, *spoke))]
+    if len(whole := list(filter(is_whole, found))) == 1 and whole[0].id in spoke:
+        found = whole  # As for `people`: "Lan" is Lan, and not also Lan Anh.
     if len(found) > 1:
         how = f"or add --exact for {found[0].name} alone" if is_whole(found[0]) else "as it is written here"
         raise LifelogError(
