@@ -71,7 +71,8 @@ class Transcription:
                 call.result()
         finally:
             self._pool.shutdown(cancel_futures=True)
-            give_back_memory()
+            if self._new_seconds:
+                give_back_memory()
         self._mask_between_windows()
         rows = [word for job in self._jobs for word in unpack(job.stretches, self._heard.get(job.key, []))]
         counts = {"transcribed_seconds": round(self._new_seconds), "seconds_taken": round(time.monotonic() - began, 1)}
