@@ -61,6 +61,7 @@ Kind = Literal[
     "conversation", "meeting", "chat", "coding", "read", "note", "calendar", "transcript", "image", "screen", "activity"
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+SPOKEN: tuple[Kind, ...] = ("conversation", "meeting")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,11 +9,10 @@ from lifelog_assets.speech.places import place_of
 from lifelog_assets.speech.turns import turns_of
 from lifelog_core.chunk_facts import meeting_of
 from lifelog_core.ids import point_of
-from lifelog_core.records import Chunk, Episode, Turn
+from lifelog_core.records import SPOKEN, Chunk, Episode, Turn
 from lifelog_resources.corrections import corrections_of
 from lifelog_resources.day_tables import RAW_CHUNKS, RAW_EVENTS
 from lifelog_resources.home import Home
-from lifelog_resources.speech.spoken import KINDS
 from lifelog_resources.speech.tables import SPEAKER_TURNS, SPEECH, WORDS, SpeakerTurn, SpokenWord, Stretch
 
 
@@ -51,7 +50,7 @@ def spoken_episodes(home: Home, day: date) -> list[Episode]:
 
 def spoken_turns(home: Home, day: date, episodes: Sequence[Episode]) -> list[Turn]:
     """The turns of those of the day's episodes that are spoken, with the owner's corrections."""
-    spoken = [episode for episode in episodes if episode.kind in KINDS]
+    spoken = [episode for episode in episodes if episode.kind in SPOKEN]
     if not spoken:
         return []
     words: dict[str, list[SpokenWord]] = defaultdict(list)

@@ -8,9 +8,9 @@ from lifelog_core.days import DAY, day_of, each_day, now, parse_day, parse_time,
 from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.event_facts import thread_of
 from lifelog_core.ids import point_of
-from lifelog_core.records import OWNER_SOURCE, Episode, Event
+from lifelog_core.records import OWNER_SOURCE, SPOKEN, Episode, Event
 from lifelog_core.routing import Lane, route
-from lifelog_ingest.forgetting.erasure import SPOKEN, Erasure
+from lifelog_ingest.forgetting.erasure import Erasure
 from lifelog_resources.day_tables import EPISODES
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import Span, events_between

@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta
 from pydantic import BaseModel
 
 from lifelog_core.days import DAY, day_of, each_day, shown
-from lifelog_core.records import EPISODE_GAP, OWNER_SOURCE, Chunk, Episode, Event
+from lifelog_core.records import EPISODE_GAP, OWNER_SOURCE, SPOKEN, Chunk, Episode, Event
 from lifelog_core.routing import route
 from lifelog_resources.corrections import SPEAKER, WORDS
 from lifelog_resources.day_tables import EPISODES
@@ -17,7 +17,6 @@ from lifelog_resources.home import Home
 from lifelog_resources.ledger import erasing
 from lifelog_resources.ledger.erasing import Span, covers, cuts_in
 
-SPOKEN = ("conversation", "meeting")
 BACKUPS = "Earlier backups and exports still hold it."
 _MARGIN = timedelta(seconds=20)  # The detector can miss a quiet first or last word.
 _HASH = re.compile(r"(?<![0-9a-f])[0-9a-f]{64}(?![0-9a-f])")

@@ -12,10 +12,10 @@ from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.facts import node_id, parts_of, person_node
 from lifelog_core.outlines import by_episode
 from lifelog_core.person_names import name_key
-from lifelog_core.records import OWNER, OWNER_SOURCE, Episode, Event, Turn
+from lifelog_core.records import OWNER, OWNER_SOURCE, SPOKEN, Episode, Event, Turn
 from lifelog_ingest import written_corrections
 from lifelog_ingest.forgetting.choosing import add_episode
-from lifelog_ingest.forgetting.erasure import SPOKEN, Erasure
+from lifelog_ingest.forgetting.erasure import Erasure
 from lifelog_resources.day_tables import EPISODES, TRANSCRIPTS
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import Span, events_holding

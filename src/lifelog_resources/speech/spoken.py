@@ -5,11 +5,10 @@ from datetime import date, timedelta
 from lifelog_core.days import DAY, day_of
 from lifelog_core.errors import NotFoundError
 from lifelog_core.ids import point_of
-from lifelog_core.records import Episode
+from lifelog_core.records import SPOKEN, Episode
 from lifelog_resources.day_tables import EPISODES
 from lifelog_resources.home import Home
 
-KINDS = ("conversation", "meeting")
 _ROUNDING = timedelta(seconds=2)
 
 
@@ -18,7 +17,7 @@ def spoken_episode(home: Home, episode_id: str) -> tuple[date, Episode]:
     item, moment = point_of(episode_id)
     days = home.days.days(EPISODES, day_of(moment - DAY, home.zone), day_of(moment + _ROUNDING, home.zone))
     holders = [
-        (day, one) for day in days for one in home.days.read(EPISODES, day) if one.kind in KINDS and item in one.items
+        (day, one) for day in days for one in home.days.read(EPISODES, day) if one.kind in SPOKEN and item in one.items
     ]
     if not holders:
         raise NotFoundError(f"There is no recorded conversation or meeting {episode_id[:40]}")
