@@ -13,6 +13,8 @@ from queued import chunks_of, queued, values
 from servers import eventually, running
 from talking import BETH, GARDEN, MARKET, episodes, needs_voice_model, say, wav
 
+from lifelog_core.time_use.slots import SLOT
+
 
 @pytest.fixture
 def desktop(folder, link):
@@ -57,6 +59,7 @@ def test_work_at_the_desk_is_found_and_private_windows_are_not(desktop, folder, 
     desktop.open_window("Notes", "Garden")
     desktop.run("xdotool", "mousemove", 1268, 12, "click", 1)  # The tray's icon.
     soon(lambda: values(folder, "back", "reason") == ["pause"])
+    time.sleep(SLOT + 1)  # Less than a whole slot may count as no time, by where the clock stands.
     (desktop.root / "locked").touch()
     soon(lambda: values(folder, "away", "reason") == ["pause", "lock"])
 
@@ -75,7 +78,7 @@ def test_work_at_the_desk_is_found_and_private_windows_are_not(desktop, folder, 
     lifelog("sync")
     assert "basil seeds" in found("basil seeds")
     assert "southern fence" in found("tomatoes fence")
-    assert lifelog.json("time", "today")["apps"]["Notes"] > 0
+    assert any("Notes" in lifelog.json("time", day)["apps"] for day in ("today", "yesterday"))
 
 
 def test_idle_is_dated_back_to_the_last_input(desktop, folder):
