@@ -3,8 +3,10 @@
 import base64
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -17,6 +19,8 @@ MAX_LINE = 64 * 2**20
 MAX_NESTING = 64
 MAX_STRING = 32 * 2**20
 _BLOCK = 2**19
+_TOO_DEEP = f"its JSON is nested over {MAX_NESTING} deep"
+_DEEPER = defaultdict(int, start_map=1, start_array=1, end_map=-1, end_array=-1)
 _ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
@@ -44,54 +48,61 @@ class _Mended:
         """What was read since the parser last gave a value. It reads a long string again for each block."""
 
     def read(self, size: int) -> bytes:
-        if self.undigested > MAX_STRING + _BLOCK:
-            raise TooLargeError(f"its JSON holds a text of over {MAX_STRING // 2**20} MB")
-        size = size and max(size, min(self.undigested, 8 * _BLOCK))
-        self.undigested += size
-        pieces = [self._file.read(size)]
+        pieces = [self._more(size and max(size, min(self.undigested, 8 * _BLOCK)))]
         while "\\" in pieces[-1][-12:]:  # No escape, and no pair of them, is cut in two.
-            pieces.append(self._file.read(1024))
+            pieces.append(self._more(1024))
         return _ESCAPE.sub(lambda found: found[1] or "\ufffd", "".join(pieces)).encode()
 
-
-def _events(file: TextIO) -> Iterator[tuple[str, str, Any]]:
-    """As `ijson.parse`, which names a whole block's paths before any can be refused: gigabytes, if it is all `[`."""
-    source, prefix = _Mended(file), ""
-    outer: list[str] = []
-    for event, value in ijson.basic_parse(source, buf_size=_BLOCK, use_float=True):
-        source.undigested = 0
-        if event == "map_key":
-            yield outer[-1], event, value
-            prefix = f"{outer[-1]}.{value}" if outer[-1] else value
-            continue
-        if event in ("end_map", "end_array"):
-            prefix = outer.pop()
-        yield prefix, event, value
-        if event in ("start_map", "start_array"):
-            outer.append(prefix)
-            prefix = f"{prefix}.item" if prefix else "item"
+    def _more(self, size: int) -> str:
+        if self.undigested > MAX_STRING + _BLOCK:
+            raise TooLargeError(f"its JSON holds a text of over {MAX_STRING // 2**20} MB")
+        self.undigested += size
+        return self._file.read(size)
 
 
 def json_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[str, Any]]:
     """Each value whose path is wanted, such as `messages.item`. Only one is in memory at a time."""
+    # Not `ijson.parse`, which names a whole block's paths before any can be refused: gigabytes, if it is all `[`.
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        builder, depth, opened_at, size, count = None, 0, 0, 0, 0
+        source, prefix, count = _Mended(file), "", 0
+        tokens = ijson.basic_parse(source, buf_size=_BLOCK, use_float=True)
+        outer: list[str] = []
         try:
-            for prefix, event, value in _events(file):
-                opens, closes = event[:5] == "start", event[:3] == "end"
-                if builder is None and not closes and event != "map_key" and wanted(prefix):
-                    builder, opened_at, size = ijson.ObjectBuilder(), depth, 0
-                depth += opens - closes
-                if depth > MAX_NESTING or size > MAX_VALUES:
-                    raise TooLargeError(f"its JSON is nested over {MAX_NESTING} deep, or has too large a record")
-                if builder is not None:
-                    builder.event(event, value)
-                    size += 1
-                    if depth == opened_at:
-                        yield prefix, builder.value
-                        builder, count = None, count + 1
+            for token, value in tokens:
+                source.undigested = 0
+                if token == "map_key":
+                    prefix = f"{outer[-1]}.{value}" if outer[-1] else value
+                elif _DEEPER[token] < 0:
+                    prefix = outer.pop()
+                elif wanted(prefix):
+                    yield prefix, _value(chain([(token, value)], tokens), source, MAX_NESTING - len(outer))
+                    count += 1
+                elif _DEEPER[token]:
+                    outer.append(prefix)
+                    prefix = f"{prefix}.item" if prefix else "item"
+                    if len(outer) > MAX_NESTING:
+                        raise TooLargeError(_TOO_DEEP)
         except (ijson.JSONError, UnicodeDecodeError):
             raise LifelogError(f"its JSON is cut off or malformed after {count:,} values, which were read") from None
+
+
+def _value(tokens: Iterator[tuple[str, Any]], source: _Mended, deepest: int) -> Any:
+    """It is measured before it is built, which takes ten times as long."""
+    names, values, depth = [], [], 0
+    for token, value in islice(tokens, MAX_VALUES):
+        source.undigested = 0
+        names.append(token)
+        values.append(value)
+        if not (depth := depth + _DEEPER[token]):
+            break
+        if depth > deepest:
+            raise TooLargeError(_TOO_DEEP)
+    else:
+        raise TooLargeError(f"its JSON has a record of over {MAX_VALUES:,} values")
+    builder = ijson.ObjectBuilder()
+    for token, value in zip(names, values, strict=True):
+        builder.event(token, value)
+    return builder.value
 
 
 def text_in(record: object, *path: str) -> str:
