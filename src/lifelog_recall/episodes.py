@@ -86,7 +86,7 @@ def episode(
     if not found or (found.kind == "note" and not turns) or (kinds is not None and found.kind not in kinds):
         day = day_of(moment, home.zone)
         raise NotFoundError(" ".join([f"There is no episode {wanted}.", *pending_note(home, "transcripts", day, day)]))
-    whole = _quoted(home, Names(home), found, turns)
+    whole = _Outliner(home).quoted(found, turns)
     whole.turns = [
         turn for turn in whole.turns if turn.n >= (first_turn or 0) and (last_turn is None or turn.n <= last_turn)
     ]
@@ -95,11 +95,11 @@ def episode(
 
 def episodes_holding(home: Home, item_ids: Iterable[str], first_day: date, last_day: date) -> list[QuotedEpisode]:
     """The episodes made from any of these chunks or events, which lie in these days. Oldest first."""
-    items, names, found = set(item_ids), Names(home), []
+    items, outliner, found = set(item_ids), _Outliner(home), []
     for day in home.days.days(EPISODES, first_day - _LONGEST_EPISODE, last_day):
         if held := [one for one in home.days.read(EPISODES, day) if not items.isdisjoint(one.items)]:
             turns = _turns(home, day)
-            found += [_quoted(home, names, one, turns.get(one.id, [])) for one in sorted(held, key=_in_order)]
+            found += [outliner.quoted(one, turns.get(one.id, [])) for one in sorted(held, key=_in_order)]
     return found
 
 
@@ -115,7 +115,7 @@ def list_episodes(
     if not 1 <= limit <= MOST_LISTED or offset < 0:
         raise LifelogError(f"limit must be from 1 to {MOST_LISTED}, and offset must not be negative")
     first, last = period(since, until, home.zone)
-    names, notes, passed = Names(home), pending_note(home, "transcripts", first, last), 0
+    outliner, notes, passed = _Outliner(home), pending_note(home, "transcripts", first, last), 0
     listed: list[EpisodeOutline] = []
     for day in reversed(home.days.days(EPISODES, first, last)):
         try:
@@ -126,7 +126,7 @@ def list_episodes(
             continue
         wanted = [one for one in wanted if one.id in turns]  # A noise may be taken for speech, and hold no words.
         page = sorted(wanted, key=_in_order, reverse=True)[max(offset - passed, 0) : offset + limit - passed]
-        listed += [_outline(home, names, one, turns[one.id]) for one in page]
+        listed += [outliner.outline(one, turns[one.id]) for one in page]
         passed += len(wanted)
         if passed > offset + limit:
             return EpisodeList(episodes=listed, next_offset=offset + limit, notes=notes)
@@ -148,30 +148,37 @@ def _turns(home: Home, day: date) -> dict[str, list[Turn]]:
     return by_episode
 
 
-def _given_title(home: Home, names: Names, one: Episode) -> str:
-    """For one that came with none, such as a recorded conversation."""
-    with contextlib.suppress(DamagedTableError):
-        for row in home.days.arrow(SUMMARIES, day_of(one.started_at, home.zone), ["episode_id", "title"]).to_pylist():
-            if row["episode_id"] == one.id:
-                return with_names(row["title"], names.speaker)
-    return ""
+class _Outliner:
+    """For one answer, so that names and each day's titles are read once."""
 
+    def __init__(self, home: Home) -> None:
+        self._home, self._names = home, Names(home)
+        self._titles: dict[date, dict[str, str]] = {}
 
-def _outline(home: Home, names: Names, one: Episode, turns: list[Turn]) -> EpisodeOutline:
-    speakers = map(names.speaker, dict.fromkeys(turn.speaker for turn in turns))
-    return EpisodeOutline(
-        episode_id=one.id,
-        kind=one.kind,
-        source=one.source,
-        title=one.title or _given_title(home, names, one),
-        place=names.place(one.place) if one.place else "",
-        started_at=shown(one.started_at, home.zone),
-        ended_at=shown(one.ended_at, home.zone),
-        speakers=list(dict.fromkeys(filter(None, speakers))),
-        turn_count=len(turns),
-    )
+    def _given_title(self, one: Episode) -> str:
+        """For one that came with none, such as a recorded conversation."""
+        if (day := day_of(one.started_at, self._home.zone)) not in self._titles:
+            self._titles[day] = {}
+            with contextlib.suppress(DamagedTableError):
+                rows = self._home.days.arrow(SUMMARIES, day, ["episode_id", "title"]).to_pylist()
+                self._titles[day] = {row["episode_id"]: row["title"] for row in rows}
+        return with_names(self._titles[day].get(one.id, ""), self._names.speaker)
 
+    def outline(self, one: Episode, turns: list[Turn]) -> EpisodeOutline:
+        names, zone = self._names, self._home.zone
+        speakers = map(names.speaker, dict.fromkeys(turn.speaker for turn in turns))
+        return EpisodeOutline(
+            episode_id=one.id,
+            kind=one.kind,
+            source=one.source,
+            title=one.title or self._given_title(one),
+            place=names.place(one.place) if one.place else "",
+            started_at=shown(one.started_at, zone),
+            ended_at=shown(one.ended_at, zone),
+            speakers=list(dict.fromkeys(filter(None, speakers))),
+            turn_count=len(turns),
+        )
 
-def _quoted(home: Home, names: Names, one: Episode, turns: list[Turn]) -> QuotedEpisode:
-    outline = dict(_outline(home, names, one, turns))
-    return QuotedEpisode(**outline, turns=[quoted(turn, names, home.zone) for turn in turns])
+    def quoted(self, one: Episode, turns: list[Turn]) -> QuotedEpisode:
+        said = [quoted(turn, self._names, self._home.zone) for turn in turns]
+        return QuotedEpisode(**dict(self.outline(one, turns)), turns=said)
