@@ -90,6 +90,25 @@ def test_later_fact_closes_the_earlier_whichever_came_first(home, model, lifelog
     assert "Open items" not in lifelog("summary", "2026-03-04")
 
 
+def test_timeline_keeps_a_topics_facts_beside_the_later_ones_that_replaced_them(home, model, lifelog):
+    people = ["Ana", "Bo", "Chi"]
+    for day, name in enumerate(people, 1):
+        for month, city in ((1, "Hanoi"), (3, "Osaka")):
+            said = f"{name} has a flat in {city}"
+            model.claims[said] = claim(said, f"{name} lives in {city}.", name, "lives_in", city, object_type="place")
+            post(home, message(said, f"2026-0{month}-0{day}T09:00", said, sender=name, thread=name))
+    del model.claims["Hanoi"]
+    lifelog("sync")
+
+    def told(*flags):
+        answer = lifelog.json("timeline", "Hanoi", *flags)
+        return [one["fact"]["sentence"] for one in answer["moments"] if one["fact"]], "Older" in str(answer["notes"])
+
+    assert told("--limit", 3) == (["Chi lives in Hanoi.", "Chi lives in Osaka."], True)
+    assert told("--limit", 3, "--until", "2026-01-01") == (["Ana lives in Hanoi.", "Ana lives in Osaka."], False)
+    assert told() == ([f"{name} lives in {city}." for city in ("Hanoi", "Osaka") for name in people], False)
+
+
 def test_todays_news_pays_for_neither_the_weeks_paragraph_nor_the_portrait(home, model, lifelog, monkeypatch):
     def week_told():
         return [json.loads(data) for _, data in model.requests if '"day": "Wednesday"' in data]

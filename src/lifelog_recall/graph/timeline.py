@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from lifelog_core.days import DAY, start_of
 from lifelog_core.errors import LifelogError
-from lifelog_core.facts import searchable
+from lifelog_core.facts import Fact, searchable
 from lifelog_core.outlines import clipped
 from lifelog_core.words import plain, words_of
 from lifelog_recall.graph.facts import nodes_named, telling_words
@@ -22,6 +22,7 @@ from lifelog_resources.home import Home
 
 DEFAULT_LIMIT = 20
 MOST = 200
+_SPARE = 100  # Some of the newest facts may have been rejected.
 
 
 class Moment(BaseModel):
@@ -62,28 +63,42 @@ def timeline(
     first, last = period(since, until, home.zone)
     found = search(home, topic, since=first, until=last, kinds=kinds, turns=limit)
     start, end = start_of(first, home.zone) if first else None, start_of(last + DAY, home.zone) if last else None
-    among = Among(None, kinds, start, end)
     try:
-        stated = teller.graph.stated_with(telling_words(topic, home.settings.language), True, among)
-        stated += teller.graph.touching("Stated", nodes_named(teller, topic)[0], among, MOST)
-        by_id = {fact.id: fact for fact in stated}
-        later = (teller.graph.fact(key) for key in {one.replaced_by for one in stated[-limit:]} - {None, *by_id} if key)
-        by_id |= {one.id: one for one in later if one and (kinds is None or one.episode_kind in kinds)}
+        facts, older = _newest_facts(teller, topic, Among(None, kinds, start, end), limit)
     except GraphLostError:
-        by_id = {}  # The search has said so.
-    facts = sorted(teller.standing(by_id.values()), key=lambda fact: (fact.said_at, fact.id))
-    if len(facts) > limit:
-        found.notes.append(f"{len(facts) - limit} older facts are left out: give `until`, or a larger limit.")
+        facts, older = [], False  # The search has said so.
+    found.notes += ["Older facts are left out: give `until`, or a larger limit."] * older
     # A search fills its budget, and in order of time its weakest passages would look as good as its best.
     words = set(telling_words(topic, home.settings.language))
     found.passages = [one for one in found.passages if _names(one, topic, words)] or found.passages
     for turn in (turn for passage in found.passages for turn in passage.turns):
         turn.text = clipped(turn.text, 600)
     moments = [Moment(at=one.started_at, passage=one) for one in found.passages]
-    moments += [Moment(at=teller.time(one.said_at), fact=teller.told(one)) for one in facts[-limit:]]
+    moments += [Moment(at=teller.time(one.said_at), fact=teller.told(one)) for one in facts]
     return Timeline(
         topic=topic, moments=sorted(moments, key=lambda one: datetime.fromisoformat(one.at)), notes=found.notes
     )
+
+
+def _newest_facts(teller: Teller, topic: str, among: Among, limit: int) -> tuple[list[Fact], bool]:
+    """Each comes with the fact that replaced it, whatever that is about. Also gives whether there are older ones."""
+    graph, most = teller.graph, limit + _SPARE
+    stated = graph.stated_with(telling_words(topic, teller.home.settings.language), True, among, most)
+    stated += graph.touching("Stated", nodes_named(teller, topic)[0], among, most)
+    own = sorted(teller.standing({one.id: one for one in stated}.values()), key=_in_order, reverse=True)
+    replacing = {one.replaced_by for one in own[:limit] if one.replaced_by}
+    later = {one.id: one for one in teller.standing(graph.stated_by_id(replacing, Among(None, among.episode_kinds)))}
+    kept: dict[str, Fact] = {}
+    for fact in own[:limit]:
+        pair = {one.id: one for one in (fact, later.get(fact.replaced_by or "", fact))}
+        if kept and len(kept | pair) > limit:
+            break
+        kept |= pair
+    return sorted(kept.values(), key=_in_order), any(one.id not in kept for one in own)
+
+
+def _in_order(fact: Fact) -> tuple[datetime, str]:
+    return fact.said_at, fact.id
 
 
 def _names(passage: Passage, topic: str, telling: set[str]) -> bool:

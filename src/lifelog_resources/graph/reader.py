@@ -81,6 +81,10 @@ class GraphReader:
     def fact(self, fact_id: str) -> Fact | None:
         return next((one for name in RELATIONS for one in self._facts(name, "f.id = $id", _ALL, id=fact_id)), None)
 
+    def stated_by_id(self, ids: Collection[str], among: Among = _ALL) -> list[Fact]:
+        """In one question, since each reads every fact."""
+        return self._facts("Stated", "f.id IN $ids", among, ids=list(ids)) if ids else []
+
     def all_of(self, relation: str, among: Among = _ALL, most: int | None = None) -> list[Fact]:
         return self._facts(relation, "true", among, most)
 
