@@ -109,6 +109,14 @@ def test_timeline_keeps_a_topics_facts_beside_the_later_ones_that_replaced_them(
     assert told() == ([f"{name} lives in {city}." for city in ("Hanoi", "Osaka") for name in people], False)
 
 
+def test_a_quote_that_the_server_cut_at_its_longest_keeps_its_whole_words(home, model, lifelog):
+    said = "I keep bees, and " + "sweetchestnuts " * 30
+    model.claims = {"I keep bees": claim(said[:300], "Lan keeps bees.", "I", "keeps", "bees")}
+    post(home, message("a", "2026-03-02T09:00", said))
+    lifelog("sync")
+    assert [one["quote"] for one in lifelog.json("facts", "Lan")["facts"]] == [said[:286]]
+
+
 def test_todays_news_pays_for_neither_the_weeks_paragraph_nor_the_portrait(home, model, lifelog, monkeypatch):
     def week_told():
         return [json.loads(data) for _, data in model.requests if '"day": "Wednesday"' in data]

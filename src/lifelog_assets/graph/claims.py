@@ -34,13 +34,14 @@ is nothing, give an empty list. For each claim give:
   located_in, likes, dislikes, strength, weakness; or another of that form.
 - when: the words of the turn that say since when it holds, or when it is due, copied exactly; else "".
 - ends: true if it says that this is no longer so, or is done."""
+_LONGEST_QUOTE = 300
 _SPEAKER = frozenset({"i", "me", "we", "tôi", "mình", "tớ", "em", "anh", "chị"})
 _Kind = Literal["person", "place", "organisation", "project", "topic"]
 
 
 class Claim(BaseModel):
-    turn: int
-    quote: str = Field(max_length=300)
+    turn: int  # Before the quote: the other way round, a small model got it wrong more often.
+    quote: str = Field(max_length=_LONGEST_QUOTE)
     sentence: str = Field(min_length=1, max_length=300)
     kind: Literal["fact", "decision", "preference", "commitment", "skill", "experience"]
     subject: str = Field(min_length=1, max_length=80)
@@ -85,7 +86,9 @@ def stated_facts(home: Home, episode: Episode, turns: Sequence[Turn], counts: Co
         for claim in model.ask(task, data, Claims, items_of(part), counts, example=example).claims:
             counts["claims"] += 1
             turn = by_number.get(claim.turn)
-            if turn and (quote := found_quote(claim.quote, turn.text)):
+            # A server that enforces the form's lengths stops a quote in the middle of a word.
+            whole = claim.quote if len(claim.quote) < _LONGEST_QUOTE else claim.quote.rsplit(" ", 1)[0]
+            if turn and (quote := found_quote(whole, turn.text)):
                 yield _fact(home, episode, cast, claim, turn, quote)
             else:
                 counts["claims_dropped"] += 1
