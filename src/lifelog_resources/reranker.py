@@ -25,6 +25,10 @@ class Reranker:
             self._weight, self._bias = head["weight"][-1], head["bias"][-1]
         self._encoder = text_encoder(folder, max_tokens=96)
 
+    def fitting(self, question: str, texts: Sequence[str], tokens: int) -> int:
+        """How many of the first texts can be scored with this many tokens, which is what takes the time."""
+        return int(np.sum(np.cumsum([self._encoder.length((question, text)) for text in texts]) <= tokens))
+
     def score(self, question: str, texts: Sequence[str]) -> Vectors:
         """Logits: above zero, a text more likely answers the question than not."""
         scores: Vectors = (

@@ -54,6 +54,9 @@ class TextEncoder:
         encoded = self._tokenizer.encode(*texts)
         return encoded.ids, encoded.type_ids
 
+    def length(self, text: str | tuple[str, str]) -> int:
+        return len(self._tokens(text)[0])
+
     def pooled(self, inputs: Sequence[str] | Sequence[tuple[str, str]], pooling: str) -> NDArray[np.float32]:
         """`pooling` is `mean`, `first`, or `pooler` for the model's own layer over the first token."""
         tokens, sides = zip(*map(self._tokens, inputs), strict=True)

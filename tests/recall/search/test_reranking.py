@@ -11,11 +11,10 @@ from lifelog_resources.reranker import Reranker
 TEXTS = ["I have a parcel for you", "Chìa khoá ở dưới chậu cây", "The spare key is under the flower pot"]
 
 
-def order(home, query):
-    episode, turns = talk(home, "2025-01-01T10:00", *(f"Lan: {text}" for text in TEXTS))
-    (window,) = windows_of([episode], turns)
-    candidates = [Candidate(turn, window, "", "") for turn in turns]
-    found, _ = reranked(home, read_question(query, home.today()), candidates, np.zeros(3), Names(home))
+def order(home, query, texts=TEXTS):
+    episode, turns = talk(home, "2025-01-01T10:00", *(f"Lan: {text}" for text in texts))
+    candidates = [Candidate(turn, window, "", "") for window in windows_of([episode], turns) for turn in window.turns]
+    found, _ = reranked(home, read_question(query, home.today()), candidates, np.zeros(len(texts)), Names(home))
     return [one.turn.text for one in found]
 
 
@@ -23,3 +22,10 @@ def test_only_english_turns_move_and_only_for_an_english_question(home):
     home.shared(Reranker)
     assert order(home, "Where is the spare key?") == TEXTS[::-1]
     assert order(home, "spare key ở đâu vậy") == TEXTS
+
+
+def test_fewer_turns_are_reranked_when_they_are_long(home):
+    home.shared(Reranker)
+    question, answer, other = "Where is the spare key?", TEXTS[2], "I have a parcel for you. "
+    assert order(home, question, [other] * 15 + [answer]).index(answer) == 0
+    assert order(home, question, [other * 20] * 15 + [answer]).index(answer) == 15
