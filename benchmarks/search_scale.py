@@ -23,6 +23,7 @@ import pyarrow.compute as pc
 from lifelog_core.ids import item_id
 from lifelog_core.records import Episode, Turn
 from lifelog_recall.search import reranking, search
+from lifelog_recall.search.warming import warm
 from lifelog_resources.embedder import unit
 from lifelog_resources.home import Home
 from lifelog_resources.index.reader import IndexReader
@@ -99,6 +100,7 @@ def build(home: Home, years: int) -> None:
 
 
 def measure(home: Home) -> None:
+    warm(home)
     random = np.random.default_rng(1)
     reranking.is_english = lambda _: True  # So that generated words cost the time that English ones would.
 

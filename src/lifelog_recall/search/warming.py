@@ -1,6 +1,7 @@
 """Loading what a search needs before the first one is asked."""
 
 import contextlib
+import gc
 
 from lifelog_core.errors import LifelogError
 from lifelog_resources.embedder import embedder
@@ -18,3 +19,4 @@ def warm(home: Home) -> None:
             home.shared(embedder).embed(["warm"], query=True)
         if (name := reranker_name(home)) and is_cached(name):
             home.shared(Reranker).score("warm", ["warm"])
+    gc.freeze()  # Else a search now and then waits 0.15 s while the collector walks all that was imported.
