@@ -26,9 +26,12 @@ def main() -> None:
         for n in range(2000)
     )
     scene.timed("import", scene.jsonl(chain(chat(365, 12, LAST), computer(365), long)))
-    with scene.serving() as (http, _), sync_playwright() as playwright:
+    with scene.serving() as (http, _):
         for n in range(60):
             note = http.post("/api/notes", json={"text": f"# Note {n}\n\nAbout the garden."}).json()["id"]
+    scene.timed("sync")
+    with scene.serving("up") as (http, _), sync_playwright() as playwright:
+        time.sleep(30)  # Dagster starts on the same cores.
         episode = http.get("/api/episodes", params={"until": str(LAST)}).json()["episodes"][0]["episode_id"]
         views = {
             f"/day/{LAST}": ".ribbon",
