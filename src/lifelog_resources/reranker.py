@@ -10,6 +10,8 @@ from lifelog_resources.home import Home
 from lifelog_resources.models import converted
 from lifelog_resources.text_encoder import text_encoder
 
+_TOKENS = 1000  # About 20 chat messages, or 10 long turns, which would else take twice the time.
+
 
 def reranker_name(home: Home) -> str | None:
     name = home.settings.reranker_model
@@ -25,13 +27,9 @@ class Reranker:
             self._weight, self._bias = head["weight"][-1], head["bias"][-1]
         self._encoder = text_encoder(folder, max_tokens=96)
 
-    def fitting(self, question: str, texts: Sequence[str], tokens: int) -> int:
-        """How many of the first texts can be scored with this many tokens, which is what takes the time."""
-        return int(np.sum(np.cumsum([self._encoder.length((question, text)) for text in texts]) <= tokens))
-
     def score(self, question: str, texts: Sequence[str]) -> Vectors:
-        """Logits: above zero, a text more likely answers the question than not."""
+        """Logits for the first texts that fit the token budget. Above zero, a text more likely answers than not."""
         scores: Vectors = (
-            self._encoder.pooled([(question, text) for text in texts], "pooler") @ self._weight + self._bias
+            self._encoder.pooled([(question, text) for text in texts], "pooler", _TOKENS) @ self._weight + self._bias
         )
         return scores

@@ -1,6 +1,7 @@
 """A converted BERT-family model with its tokenizer."""
 
 import functools
+import math
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -54,12 +55,20 @@ class TextEncoder:
         encoded = self._tokenizer.encode(*texts)
         return encoded.ids, encoded.type_ids
 
-    def length(self, text: str | tuple[str, str]) -> int:
-        return len(self._tokens(text)[0])
+    def pooled(
+        self, inputs: Sequence[str] | Sequence[tuple[str, str]], pooling: str, budget: float = math.inf
+    ) -> NDArray[np.float32]:
+        """A row for each of the first inputs that fit in `budget` tokens.
 
-    def pooled(self, inputs: Sequence[str] | Sequence[tuple[str, str]], pooling: str) -> NDArray[np.float32]:
-        """`pooling` is `mean`, `first`, or `pooler` for the model's own layer over the first token."""
-        tokens, sides = zip(*map(self._tokens, inputs), strict=True)
+        `pooling` is `mean`, `first`, or `pooler` for the model's own layer over the first token.
+        """
+        tokens, sides = [], []
+        for pieces, side in map(self._tokens, inputs):
+            budget -= len(pieces)
+            if budget < 0:
+                break
+            tokens.append(pieces)
+            sides.append(side)
         rows = {}
         # Texts of like length go together, since a batch is padded to its longest.
         waiting = sorted(range(len(tokens)), key=lambda at: -len(tokens[at]))

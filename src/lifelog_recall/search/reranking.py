@@ -14,7 +14,6 @@ from lifelog_resources.names import Names
 from lifelog_resources.reranker import Reranker, reranker_name
 
 RERANKED = 20
-_TOKENS = 1000  # About 20 chat messages, or 10 long turns, which would else take twice the time.
 _WEIGHT = 0.3
 
 
@@ -30,11 +29,10 @@ def reranked(
         return order, ["Not reranked: that model is not on this machine, and `lifelog models pull` fetches it."]
     texts = [f"{names.speaker(turns[at].turn.speaker)}: {turns[at].turn.text[:800]}" for at in places]
     try:
-        model = home.shared(Reranker)
-        places = places[: model.fitting(question.subject, texts, _TOKENS)]
-        logits = model.score(question.subject, texts[: len(places)])
+        logits = home.shared(Reranker).score(question.subject, texts)
     except LifelogError as error:
         return order, [f"Not reranked: {error}."]
+    places = places[: len(logits)]
     for place, at in zip(places, np.argsort(-(scores[places] + _WEIGHT * logits), kind="stable"), strict=True):
         order[place] = turns[places[at]]
     return order, []
