@@ -41,9 +41,8 @@ def fetch(repo: str, files: Sequence[str], folder: Path) -> None:
     with _explained(repo), _on_terminal():
         size = sum(huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(repo, f)).size or 0 for f in files)
         print(f"Downloading {repo} ({size / 1e6:,.0f} MB), once", file=sys.stderr)
-        huggingface_hub.snapshot_download(repo, allow_patterns=list(files), local_dir=folder)
-    if missing := [file for file in files if not (folder / file).exists()]:
-        raise LifelogError(f"The model {repo} could not be downloaded: {missing[0]} did not arrive")
+        for file in files:
+            huggingface_hub.hf_hub_download(repo, file, local_dir=folder)
 
 
 @contextlib.contextmanager
