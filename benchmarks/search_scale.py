@@ -1,4 +1,4 @@
-"""Search at one year or ten: latency, memory, and the approximate index's recall against exact search.
+"""Search at one year or ten: latency over HTTP, memory, and the approximate index's recall against exact search.
 
     python benchmarks/search_scale.py build HOME --years 10
     python benchmarks/search_scale.py measure HOME
@@ -9,12 +9,18 @@ Earlier years repeat the last one's text, with other vectors.
 """
 
 import argparse
+import contextlib
 import os
+import socket
 import statistics
+import subprocess
+import sys
 import time
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
+import httpx
 import numpy as np
 import psutil
 import pyarrow as pa
@@ -22,8 +28,6 @@ import pyarrow.compute as pc
 
 from lifelog_core.ids import item_id
 from lifelog_core.records import Episode, Turn
-from lifelog_recall.search import reranking, search
-from lifelog_recall.search.preload import warm
 from lifelog_resources.home import Home
 from lifelog_resources.index.reader import IndexReader
 from lifelog_resources.index.rows import WindowFilter, to_rows, vector_column
@@ -99,10 +103,24 @@ def build(home: Home, years: int) -> None:
     print(f"{table.count_rows():,} windows, {table.stats()['total_bytes'] / 1e9:.1f} GB")
 
 
+@contextlib.contextmanager
+def served(home: Home) -> Iterator[tuple[httpx.Client, psutil.Process]]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [str(Path(sys.executable).with_name("lifelog")), "serve", "--port", str(port)]
+    server = psutil.Popen(command, env=os.environ | {"LIFELOG_HOME": str(home.root)}, stdout=subprocess.DEVNULL)
+    headers, waiting = {"Authorization": f"Bearer {home.token}"}, httpx.HTTPTransport(retries=8)
+    try:
+        with httpx.Client(
+            base_url=f"http://127.0.0.1:{port}", headers=headers, timeout=60, transport=waiting
+        ) as client:
+            yield client, server
+    finally:
+        server.terminate()
+
+
 def measure(home: Home) -> None:
-    warm(home)
     random = np.random.default_rng(1)
-    reranking.is_english = lambda _: True  # So that generated words cost the time that English ones would.
 
     def some(count: int) -> str:
         return " ".join(draw(random, count, commonest=30))  # A question's function words are not searched for.
@@ -112,19 +130,22 @@ def measure(home: Home) -> None:
         "dated question": lambda: (f"What did {random.choice(PEOPLE)} say about {some(3)} in May?", {}),
         "two words": lambda: (some(2), {}),
         "phrase": lambda: (f'"{some(3)}"', {}),
-        "filtered": lambda: (some(5), {"since": "2025-03-01", "until": "2025-03-07", "speakers": ["Lan"]}),
+        "filtered": lambda: (some(5), {"since": "2025-03-01", "until": "2025-03-07", "speaker": "Lan"}),
     }
     waits: dict[str, list[float]] = {name: [] for name in shapes}
-    for turn in range(33):
-        for name, shape in shapes.items():
-            query, filters = shape()
-            started = time.perf_counter()
-            assert search(home, query, turns=30, **filters).passages
-            waits[name] += [time.perf_counter() - started] * (turn >= 3)
+    with served(home) as (client, server):
+        for turn in range(43):
+            for name, shape in shapes.items():
+                query, filters = shape()
+                started = time.perf_counter()
+                assert client.get("/api/search", params={"q": query, "turns": 30, **filters}).json()["passages"]
+                if turn >= 3:
+                    waits[name].append(time.perf_counter() - started)
+        memory = server.memory_info().rss
     for name, times in (waits | {"all": [wait for some in waits.values() for wait in some]}).items():
         median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
         print(f"{name:15} median {median * 1000:4.0f} ms, p95 {p95 * 1000:4.0f} ms")
-    print(f"memory {psutil.Process().memory_info().rss / 1e9:.2f} GB")
+    print(f"memory {memory / 1e9:.2f} GB")
     index, shares = home.shared(IndexReader).read(lambda index: index), []
     for _ in range(10):
         asked = home.settings.embedding_model, topic(random), WindowFilter(), 40

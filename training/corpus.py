@@ -34,6 +34,8 @@ class Message:
     text: str
     labels: list[tuple[str, dict[str, str]]]
     """Each label's name and fields."""
+    line: int = 0
+    """Its line in the file."""
 
     def labelled(self, name: str) -> list[dict[str, str]]:
         return [fields for label, fields in self.labels if label == name]
@@ -66,7 +68,7 @@ def read(path: Path) -> list[ThreadDay]:
                 _require(f"{day:%a}" == weekday, f"{day} is a {day:%a}")
             elif line.strip():
                 _require(days, "a message needs a day")
-                days[-1].messages.append(_message(line, days[-1].day))
+                days[-1].messages.append(_message(line, days[-1].day, number))
         except ValueError as error:
             problems.append(f"{path.name}:{number}: {error}")
     if problems := problems + [f"{path.name}: {problem}" for problem in _wrong_ids(days)]:
@@ -79,12 +81,12 @@ def _require(condition: object, rule: str) -> None:
         raise ValueError(rule)
 
 
-def _message(line: str, day: date) -> Message:
+def _message(line: str, day: date, number: int) -> Message:
     said, *labels = line.split(" ## ")
     _require(match := _MESSAGE.fullmatch(said), "a message is `HH:MM Sender: text`")
     hour, minute, sender, text = match.groups()
     sent_at = datetime.combine(day, time(int(hour), int(minute)))
-    return Message(sent_at, sender, text.replace("\\n", "\n"), [_label(label, text, day) for label in labels])
+    return Message(sent_at, sender, text.replace("\\n", "\n"), [_label(label, text, day) for label in labels], number)
 
 
 def _label(written: str, text: str, day: date) -> tuple[str, dict[str, str]]:

@@ -3,14 +3,16 @@
 from collections.abc import Collection
 from datetime import date
 
-from lifelog_core.days import DAY, start_of
+from lifelog_core.days import DAY, LAST_DAY, day_of, now, start_of
 from lifelog_core.errors import LifelogError
+from lifelog_core.sources.calendar import CALENDAR
 from lifelog_recall.arguments import period
 from lifelog_recall.graph.fact_views import FactPresenter
 from lifelog_recall.graph.facts import closest
 from lifelog_recall.pending_notes import pending_note
 from lifelog_recall.search.answer import SearchAnswer, passages_of
-from lifelog_recall.search.candidates import speaker_labels
+from lifelog_recall.search.coming_events import ComingEvents
+from lifelog_recall.search.named_people import labels_for
 from lifelog_recall.search.question import LONGEST_QUERY, Question, read_question
 from lifelog_recall.search.ranking import Ranking, rank
 from lifelog_recall.search.unindexed import Unindexed
@@ -23,10 +25,11 @@ from lifelog_resources.index.scan import WindowScan
 from lifelog_resources.index.window_store import WindowStore
 from lifelog_resources.index.windows import WINDOWS
 
-__all__ = ["DEFAULT_TURNS", "MOST_TURNS", "SearchAnswer", "search"]
+__all__ = ["DEFAULT_TURNS", "MOST_TURNS", "NOTHING_IS_CLOSE", "SearchAnswer", "ranked_turns", "search"]
 
 DEFAULT_TURNS = 20
 MOST_TURNS = 1000
+NOTHING_IS_CLOSE = "Nothing is close to this query. These are only the nearest turns."
 _MOST_FILTERS = 50
 _WHEN_NOTHING_IS_CLOSE = 3
 
@@ -51,7 +54,7 @@ def search(
         raise LifelogError(f"A search takes at most {_MOST_FILTERS} speakers and {_MOST_FILTERS} kinds")
     first, last = period(since, until, home.zone)
     names, question = Names(home), read_question(query, home.today())
-    labels = {label for name in speakers if name.strip() for label in speaker_labels(name.strip(), names)}
+    labels = {label for name in speakers if name.strip() for label in labels_for(name.strip(), names)}
     where = WindowFilter(
         start=start_of(first, home.zone) if first else None,
         end=start_of(last + DAY, home.zone) if last else None,
@@ -62,7 +65,7 @@ def search(
     )
     if not question.text and not where.narrows():
         return SearchAnswer(passages=[], notes=["The query is empty: give some words, or a filter."])
-    ranking = _ranked(home, question, where, names, offset + turns)
+    ranking = ranked_turns(home, question, where, names, offset + turns)
     if len(query) > LONGEST_QUERY:
         ranking.notes.append(f"Only the first {LONGEST_QUERY} characters of the query were used.")
     if not ranking.turns:
@@ -70,7 +73,7 @@ def search(
             "Nothing close was found within these filters." if where.narrows() else "Nothing close was found."
         )
     elif not ranking.close:
-        ranking.notes.append("Nothing is close to this query. These are only the nearest turns.")
+        ranking.notes.append(NOTHING_IS_CLOSE)
         if not where.narrows():
             del ranking.turns[_WHEN_NOTHING_IS_CLOSE:]
     facts, lost = closest(
@@ -86,9 +89,18 @@ def search(
     )
 
 
-def _ranked(home: Home, question: Question, where: WindowFilter, names: Names, wanted: int) -> Ranking:
-    def ranked(index: WindowStore) -> Ranking:
-        return rank(home, home.shared(Unindexed).over(index), question, where, names, wanted)
+def ranked_turns(home: Home, question: Question, where: WindowFilter, names: Names, wanted: int) -> Ranking:
+    """The best turns of all that the home now holds: the index, what it still lacks, and the coming events."""
+    days_asked = list(question.dates.coming)
+    if where.start and (where.end or where.start > now()):
+        days_asked.append((day_of(where.start, home.zone), day_of(where.end, home.zone) if where.end else LAST_DAY))
+
+    def ranked(stored: WindowStore) -> Ranking:
+        index = home.shared(Unindexed).over(stored)
+        # With no words a search gives the newest turns, and next year's meetings are not meant by that.
+        if (question.text or days_asked) and (where.kinds is None or CALENDAR.name in where.kinds):
+            index = home.shared(ComingEvents).over(index, days_asked)
+        return rank(home, index, question, where, names, wanted)
 
     try:
         return home.shared(IndexReader).read(ranked)

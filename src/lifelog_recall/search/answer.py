@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from lifelog_recall.graph.fact_views import CitedFact
 from lifelog_recall.quotes import QuotedTurn, heading, quoted, turn_lines
-from lifelog_recall.search.scoring import Candidate
+from lifelog_recall.search.candidate_turns import Candidate
 from lifelog_resources.decisions.names import Names
 
 

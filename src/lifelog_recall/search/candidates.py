@@ -1,24 +1,40 @@
 """The first stage: from all windows, the hundred or so that are worth reading turn by turn."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
 from lifelog_core.days import DAY, start_of
+from lifelog_recall.search.named_people import NamedPerson, owner_labels
 from lifelog_recall.search.question import Question
 from lifelog_resources.decisions.names import Names
 from lifelog_resources.index.rows import FoundWindow, WindowFilter
-from lifelog_resources.index.terms import forms, label
+from lifelog_resources.index.terms import forms
 from lifelog_resources.index.window_store import WindowStore
 from lifelog_resources.index.windows import window_id
-from lifelog_resources.models.embedder import Vectors
+from lifelog_resources.models.embedder import Vectors, unit
 
 _SPANS_SEARCHED = 2
 _WITH_NEIGHBOURS = 30
 _NAME_SHARE = 0.3
 TOLD_LATER = 7 * DAY
 """People tell of a day for about this long after it."""
+_queries = ThreadPoolExecutor(4, thread_name_prefix="search")
+"""The index answers outside Python's lock, so a search's queries run side by side."""
+
+
+@dataclass(frozen=True)
+class QuestionMeaning:
+    model: str
+    vectors: Vectors
+    """A row for each wording of the question."""
+
+    @property
+    def centre(self) -> Vectors:
+        return unit(self.vectors.sum(axis=0))
 
 
 @dataclass(frozen=True)
@@ -30,44 +46,27 @@ class WeightedQuestion:
     """How much finding each term counts: more for a rare one."""
     whole: float
     """What all the terms count together. The words of a name or a date say little, even when they are all there is."""
-    people: tuple[frozenset[str], ...]
-    """The labels of each speaker that it names."""
+    known: float
+    """What share of its subject is in words that the index holds anywhere."""
+    people: tuple[NamedPerson, ...]
+    owner: frozenset[str]
+    """The owner's speaker labels."""
 
     @property
     def speakers(self) -> frozenset[str]:
-        return frozenset().union(*self.people)
+        return frozenset().union(*(person.labels for person in self.people))
 
 
-def speaker_labels(name: str, names: Names) -> set[str]:
-    return {label(key) for key in (name, *names.speaker_keys(name))}
-
-
-def clues_of(question: Question, index: WindowStore, names: Names) -> WeightedQuestion:
-    shares, people = dict(question.terms), []
-    for size in (3, 2, 1):
-        for at in range(len(question.words) - size + 1):
-            name = " ".join(question.words[at : at + size])
-            named = {label(key) for key in names.speaker_keys(name)}
-            # A chat handle is labelled by each of its words, so it needs no trying at greater length.
-            if size == 1 and _is_handle(name, question, index):
-                named.add(label(name))
-            if named:
-                people.append(frozenset(named))
-                shares |= {term: _NAME_SHARE for word in name.split() for term in forms(word) if term}
+def weighted(question: Question, people: Sequence[NamedPerson], index: WindowStore, names: Names) -> WeightedQuestion:
+    named = {term for person in people for word in person.words for term in forms(word) if term}
+    shares = question.terms | dict.fromkeys(named, _NAME_SHARE)
     rarities = {term: rarity(index.frequency(term), index.size) for term in shares}
     weights = {term: share * rarities[term] for term, share in shares.items()}
     whole = max([sum(weights.values()), *rarities.values()]) or 1.0
-    return WeightedQuestion(question, weights, whole, tuple(dict.fromkeys(people)))
-
-
-def _is_handle(word: str, question: Question, index: WindowStore) -> bool:
-    """Whether a word of the question names a speaker.
-
-    With no capital to tell, "mai" is a person only if she speaks about as often as the word is said.
-    """
-    spoken = index.frequency(label(word))
-    capital = not word.islower() and not question.text.startswith(word)
-    return spoken > 0 and (capital or index.frequency(forms(word)[0]) <= 2 * spoken)
+    rarest = rarity(1, index.size)
+    unknown = sum(share * rarest for term, share in shares.items() if not rarities[term] and "~" not in term)
+    known = sum(weights.values()) / ((sum(weights.values()) + unknown) or 1)
+    return WeightedQuestion(question, weights, whole, known, tuple(people), owner_labels(names))
 
 
 def rarity(holding: int, total: int) -> float:
@@ -78,29 +77,30 @@ def rarity(holding: int, total: int) -> float:
 def gather(
     index: WindowStore,
     clues: WeightedQuestion,
-    meaning: tuple[str, Vectors] | None,
+    meaning: QuestionMeaning | None,
     where: WindowFilter,
     zone: ZoneInfo,
     depth: int,
 ) -> list[FoundWindow]:
-    """The candidate windows for a question.
-
-    `meaning` is the model and the question's vector. Each window found holds a turn that passes the filters.
-    """
+    """The candidate windows for a question. Each has a turn that passes the filters, or is beside one that has."""
     terms = {term: share for term, share in clues.question.terms.items() if clues.weights[term]}
-    rankings = [index.by_phrase(literal.terms, where, depth) for literal in clues.question.literals]
-    for narrowed, limit in _filter_variants(clues, where, zone, depth):
+
+    def queries(narrowed: WindowFilter, limit: int) -> Iterator[Future[list[int]]]:
         if terms:
-            rankings.append(index.by_terms(terms, narrowed, limit))
+            yield _queries.submit(index.by_terms, terms, narrowed, limit)
         if meaning:
-            rankings.append(index.by_meaning(*meaning, narrowed, limit))
-    votes: dict[int, float] = {}
-    for ranking in rankings:
-        for place, row in enumerate(ranking):
-            votes[row] = votes.get(row, 0) + 1 / (10 + place)
-    ordered = sorted(votes, key=lambda row: -votes[row])
-    best = index.take(ordered[:_WITH_NEIGHBOURS])
-    found = {found_window.window.id: found_window for found_window in best + index.take(ordered[_WITH_NEIGHBOURS:])}
+            yield _queries.submit(index.by_meaning, meaning.model, meaning.centre, narrowed, limit)
+
+    asked = [_queries.submit(index.by_phrase, literal.terms, where, depth) for literal in clues.question.literals]
+    asked += [
+        query for narrowed, limit in _filter_variants(clues, where, zone, depth) for query in queries(narrowed, limit)
+    ]
+    ordered = _by_votes([query.result() for query in asked])
+    best, rest = _queries.map(index.take, [ordered[:_WITH_NEIGHBOURS], ordered[_WITH_NEIGHBOURS:]])
+    if others := _crowded_out(best + rest, where.kinds or index.kinds(), depth):
+        more = _by_votes([query.result() for query in list(queries(replace(where, kinds=others), depth // 2))])
+        rest += index.take(set(more) - set(ordered))
+    found = {found_window.window.id: found_window for found_window in best + rest}
     # An answer may stand in the window after its question.
     beside = {
         window_id(found_window.window.episode_id, found_window.window.number + step)
@@ -108,6 +108,23 @@ def gather(
         for step in (-1, 1)
     }
     return [*found.values(), *index.named(beside - found.keys())]
+
+
+def _by_votes(rankings: Sequence[Sequence[int]]) -> list[int]:
+    """The rows of several rankings in one, by reciprocal rank."""
+    votes: dict[int, float] = {}
+    for ranking in rankings:
+        for place, row in enumerate(ranking):
+            votes[row] = votes.get(row, 0) + 1 / (10 + place)
+    return sorted(votes, key=lambda row: -votes[row])
+
+
+def _crowded_out(found: Sequence[FoundWindow], kinds: Collection[str], depth: int) -> set[str]:
+    """The other kinds, if one kind has filled the queries so that they had no chance."""
+    for kind, count in Counter(found_window.window.kind for found_window in found).most_common(1):
+        if count >= depth and len(found) - count < depth // 4:
+            return set(kinds) - {kind}
+    return set()
 
 
 def _filter_variants(
@@ -128,3 +145,7 @@ def _filter_variants(
     within = [(max(start, where.start or start), min(end, where.end or end)) for start, end in spans]
     for start, end in [span for span in within if span[0] < span[1]][:_SPANS_SEARCHED]:
         yield replace(where, start=start, end=end), depth // 2
+    for first, last in clues.question.dates.coming[:1]:
+        start, end = start_of(first, zone), start_of(last + DAY, zone)
+        if (start := max(start, where.start or start)) < (end := min(end, where.end or end)):
+            yield replace(where, start=start, end=end), depth // 2

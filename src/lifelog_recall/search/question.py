@@ -8,6 +8,7 @@ from datetime import date
 from itertools import pairwise
 
 from lifelog_core.dates import Dates, dates_in
+from lifelog_core.understanding.languages import is_vietnamese
 from lifelog_resources.index.terms import (
     character_pairs,
     forms,
@@ -38,6 +39,7 @@ _NOT_VIETNAMESE = re.compile(r"[fjwz]|[aeiouy][^aeiouy]+[aeiouy]|[bdklrsvx]$|ea|
 _ASKS_WHEN = re.compile(
     r"^when\b|\bhow long\b|\b(what|which) (year|month|day|date|time)\b|\b(khi|luc|hom|ngay) nao\b|\bbao (gio|lau)\b"
 )
+_SAYS_I = re.compile(r"\bi\b|(?<!của )\b(?:tôi|mình|tui)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"""["“„«「『]([^"“”„«»「」『』]+)["”“»」』]|(?<!\w)['‘`]([^'‘’`]+)['’`](?!\w)""")
 _CODE = re.compile(r"\d|\w[_/\\.:@#=]+\w|[a-z][A-Z]|\w[+#]+$")
 _EDGES = "\"'“”‘’`()[]{}<>,;:!?."
@@ -69,7 +71,14 @@ class Question:
     literals: tuple[ExactText, ...]
     dates: Dates
     english: bool
+    vietnamese: bool
     asks_when: bool
+    about_owner: bool
+    """Whether it says "I", as in "what did I tell Lan?"."""
+
+    @property
+    def subject_words(self) -> list[str]:
+        return [word for word in self.words if unmarked(word) not in self.dates.words]
 
     @property
     def subject(self) -> str:
@@ -95,7 +104,9 @@ def read_question(query: str, today: date) -> Question:
     plain = [forms(word)[0] for word in typed[:_MOST_TERMS]]
     pairs = tuple(f"{term} {next_}" for term, next_ in pairwise(plain) if term in terms and next_ in terms)
     literals, asks_when = _literals(text, dates), bool(_ASKS_WHEN.search(unmarked(text)))
-    return Question(text, tuple(telling[:_MOST_TERMS]), terms, pairs, literals, dates, english, asks_when)
+    vietnamese = not english and (is_vietnamese(word.lower() for word in typed) or (not wordy and len(typed) > 3))
+    kept, about_owner = tuple(telling[:_MOST_TERMS]), bool(_SAYS_I.search(text))
+    return Question(text, kept, terms, pairs, literals, dates, english, vietnamese, asks_when, about_owner)
 
 
 def is_english(

@@ -14,6 +14,7 @@ class Overlay(WindowStore):
     def __init__(self, older: WindowStore, newer: WindowStore, replaced: Collection[str]) -> None:
         self._older, self._newer, self._replaced = older, newer, replaced
         self.size = older.size + newer.size
+        self._speakers = {**newer.speakers(), **older.speakers()}
 
     def _both(self, rows: Callable[[WindowStore], list[int]]) -> list[int]:
         """The rows of both stores, alternating, since their scores do not compare. Ranking orders them later."""
@@ -25,6 +26,12 @@ class Overlay(WindowStore):
 
     def frequency(self, term: str) -> int:
         return self._older.frequency(term) + self._newer.frequency(term)
+
+    def speakers(self) -> Mapping[str, int]:
+        return self._speakers
+
+    def kinds(self) -> Collection[str]:
+        return {*self._older.kinds(), *self._newer.kinds()}
 
     def made_by(self, model: str) -> int:
         return self._older.made_by(model) + self._newer.made_by(model)

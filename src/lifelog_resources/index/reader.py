@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
+import pyarrow.compute as pc
+
 from lifelog_core.errors import LifelogError
 from lifelog_resources.home import Home
 from lifelog_resources.index.connection import STORE_ERRORS, connect, is_sound, queries
@@ -36,9 +38,17 @@ class Snapshot(WindowStore):
         self._counts: dict[str, int] = {}
         self._sample: Counter[str] = Counter()
         self._sampled_at: int = self.size
-        if earlier and earlier._sample and 0 <= self.size - earlier._sampled_at < self.size / 50:
+        self._speakers: dict[str, int]
+        self._kinds: set[str]
+        is_like_earlier = earlier and self.size > _LARGE and 0 <= self.size - earlier._sampled_at < self.size / 50
+        if earlier and is_like_earlier:
             self._sample, self._sampled_at = earlier._sample, earlier._sampled_at
-        elif self.size > _LARGE:
+            newest = list(range(min(earlier.size, self.size) - _SAMPLED, self.size))  # New rows stand last.
+            speakers, kinds = _tally(table.take_offsets(newest))
+            self._speakers, self._kinds = speakers | earlier._speakers, kinds | earlier._kinds
+            return
+        self._speakers, self._kinds = _tally(table.search().limit(None))
+        if self.size > _LARGE:
             offsets = random.Random(0).sample(range(self.size), min(_SAMPLED, self.size))
             for terms in table.take_offsets(sorted(offsets)).select(["terms"]).to_arrow()["terms"].to_pylist():
                 self._sample.update(set(terms.split()))
@@ -63,6 +73,12 @@ class Snapshot(WindowStore):
             return int(settled or self._table.search(match).count_rows())
 
         return self._counted(term, count)
+
+    def speakers(self) -> Mapping[str, int]:
+        return self._speakers
+
+    def kinds(self) -> Collection[str]:
+        return self._kinds
 
     def made_by(self, model: str) -> int:
         if model and vector_column(model) not in self._table.schema.names:
@@ -107,6 +123,13 @@ class Snapshot(WindowStore):
         if not ids:
             return []
         return from_rows(self._table.search().where(f"id IN ({listed(ids)})").select(READ).limit(None).to_arrow())
+
+
+def _tally(query: Any) -> tuple[dict[str, int], set[str]]:
+    """Of the rows that a query gives: how many have each speaker label, and their kinds."""
+    rows = query.select(["speakers", "kind"]).to_arrow()
+    counts = pc.value_counts(pc.list_flatten(rows["speakers"])).to_pylist()
+    return {row["values"]: row["counts"] for row in counts}, set(pc.unique(rows["kind"]).to_pylist())
 
 
 def _row_ids(query: Any, where: WindowFilter, limit: int) -> list[int]:

@@ -2,8 +2,11 @@
 
 import contextlib
 import heapq
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
+
+import numpy as np
 
 from lifelog_core.days import DAY, day_of
 from lifelog_resources.home import Home
@@ -20,6 +23,8 @@ class WindowScan(WindowStore):
     def __init__(self, windows: Sequence[IndexWindow], stopped_at: date | None = None) -> None:
         self._found, self.stopped_at = list(map(FoundWindow.of, windows)), stopped_at
         self._terms = [f" {' '.join(found.terms().split())} " for found in self._found]
+        self._speakers = Counter(label for found in self._found for label in found.speakers())
+        self._centres: dict[str, Vectors] = {}
         self.size = len(self._found)
 
     @classmethod
@@ -40,6 +45,12 @@ class WindowScan(WindowStore):
     def frequency(self, term: str) -> int:
         return sum(f" {term} " in terms for terms in self._terms)
 
+    def speakers(self) -> Mapping[str, int]:
+        return self._speakers
+
+    def kinds(self) -> Collection[str]:
+        return {found.window.kind for found in self._found}
+
     def made_by(self, model: str) -> int:
         return sum(found.window.model == model for found in self._found)
 
@@ -51,11 +62,11 @@ class WindowScan(WindowStore):
         return self.by_terms({" ".join(terms): 1}, where, limit)
 
     def by_meaning(self, model: str, vector: Vectors, where: WindowFilter, limit: int) -> list[int]:
-        def cosine(row: int) -> float:
-            window = self._found[row].window
-            return float(window.centre() @ vector) if window.model == model else 0
-
-        return self._best(cosine, where, limit)
+        if model not in self._centres:
+            windows = [found.window for found in self._found]
+            centres = [window.centre() if window.model == model else np.zeros_like(vector) for window in windows]
+            self._centres[model] = np.array(centres).reshape(len(windows), len(vector))
+        return self._best((self._centres[model] @ vector).tolist().__getitem__, where, limit)
 
     def newest(self, where: WindowFilter, limit: int) -> list[int]:
         return self._best(lambda row: self._found[row].window.turns[-1].ts.timestamp(), where, limit)

@@ -13,6 +13,12 @@ class WindowStore(Protocol):
     def frequency(self, term: str) -> int:
         """How many windows hold the term."""
 
+    def speakers(self) -> Mapping[str, int]:
+        """Each speaker label, with about how many windows have it."""
+
+    def kinds(self) -> Collection[str]:
+        """The kinds of episode that it holds."""
+
     def made_by(self, model: str) -> int:
         """How many windows have this model's vectors; with an empty name, how many have none."""
 
