@@ -4,6 +4,7 @@ from lifelog_app.output import say
 from lifelog_app.web.sign_in import sign_in_link
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import FORGOTTEN
+from lifelog_resources.notifications import record_address
 
 CONSENT = (
     "Recording other people may need their consent, and in many places the law requires it. Ask first.\n"
@@ -16,6 +17,7 @@ def welcome(home: Home, host: str, port: int, ui_port: int | None = None) -> Non
         say(CONSENT + "\n")
         marker.touch()
     address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    record_address(home, address)
     say(f"Web app     {sign_in_link(home, address)}")
     say(f"Server      {address}  (MCP at /mcp)")
     if ui_port:

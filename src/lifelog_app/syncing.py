@@ -12,6 +12,7 @@ from lifelog_app.cloud_consent import confirm_backfill
 from lifelog_app.output import note
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import Failure
+from lifelog_ingest.recurrences import extend_series
 from lifelog_resources.catalog.entries import SPEECH_MODEL_TABLES
 from lifelog_resources.catalog.pending import pending_days
 from lifelog_resources.catalog.spans import Span
@@ -48,6 +49,7 @@ def sync(home: Home, *, yes: bool = False, unattended: bool = False) -> list[Fai
     with open_instance() as instance, _progress_shown():
         live_runs(instance)
         finish_forgetting(home)
+        extend_series(home)
         if home.settings.broker_url and not (unattended and _speech_must_wait(home)):
             _on_workers(home, instance, yes)
         for _ in range(_MOST_ROUNDS):

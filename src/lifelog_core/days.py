@@ -89,7 +89,9 @@ def parse_day(text: str, zone: ZoneInfo) -> date:
         else:
             day = day_of(with_offset(datetime.fromisoformat(word.upper()), zone), zone)
     except (ValueError, OverflowError):
-        raise LifelogError(f"{text[:60]!r} is not a date: write it year first, such as 2026-03-02") from None
+        raise LifelogError(
+            f"{text[:60]!r} is not a date: write it year first, such as 2026-03-02, or as 'last week'"
+        ) from None
     if not 1900 <= day.year <= LAST_DAY.year:
         raise LifelogError(f"{day} is outside the years 1900 to {LAST_DAY.year}")
     return day

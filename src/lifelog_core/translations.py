@@ -1,8 +1,9 @@
-"""The fixed words of journals and the portrait, in the owner's language."""
+"""The fixed words of journals, the portrait and answers, in the owner's language."""
 
 from collections.abc import Callable, Sequence
 from datetime import date
 
+from lifelog_core.answer_phrases import ANSWER_PHRASES
 from lifelog_core.journal import with_names
 from lifelog_core.sources import journal_sections
 
@@ -17,6 +18,7 @@ _VIETNAMESE = {
     "Week of {} to {}": "Tuần từ {} đến {}",
     "As a model tells it: {}": "Theo lời kể của mô hình: {}",
     "{} (by an agent)": "{} (do trợ lý AI ghi)",
+    "{} to {}": "Từ {} đến {}",
     "Month of {}": "Tháng {}",
     "What happened": "Chuyện đã diễn ra",
     "Decided": "Đã quyết định",
@@ -96,7 +98,7 @@ _BETWEEN = "\x1f"
 
 def _vietnamese_phrases() -> dict[str, str]:
     """The fixed phrases, with the journal sections that sources translate for themselves."""
-    phrases = dict(_VIETNAMESE)
+    phrases = _VIETNAMESE | ANSWER_PHRASES
     for section in journal_sections():
         if section.vietnamese:
             heading, counted_as = section.vietnamese
@@ -135,6 +137,9 @@ class Phrasebook:
 
     def day(self, day: date) -> str:
         return f"{self.weekday(day.weekday())} {day}"
+
+    def days(self, first: date, last: date) -> str:
+        return self.day(first) if first == last else self("{} to {}", self.day(first), self.day(last))
 
 
 class EachLanguage(Phrasebook):

@@ -8,7 +8,7 @@ from lifelog_core.sources import kind_names
 
 _one_or_many = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
-Since = Annotated[str | None, Field(description="First day: YYYY-MM-DD, `today` or `yesterday`.")]
+Since = Annotated[str | None, Field(description="First day: YYYY-MM-DD, or words such as `last week`.")]
 Until = Annotated[str | None, Field(description="Last day, included whole.")]
 Kinds = Annotated[
     list[str] | None,

@@ -4,14 +4,15 @@ from collections.abc import Collection, Iterable
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from lifelog_core.days import parse_day
+from lifelog_core.dates.typed import first_day, last_day
 from lifelog_core.errors import LifelogError
 from lifelog_core.sources import kind_names
 
 
 def period(since: str | date | None, until: str | date | None, zone: ZoneInfo) -> tuple[date | None, date | None]:
     """The first and the last day, both included."""
-    first, last = (parse_day(str(day), zone) if day and str(day).strip() else None for day in (since, until))
+    first = first_day(str(since), zone) if since and str(since).strip() else None
+    last = last_day(str(until), zone) if until and str(until).strip() else None
     if first and last and first > last:
         raise LifelogError(f"since ({first}) is after until ({last})")
     return first, last

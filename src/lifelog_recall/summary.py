@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from pydantic import BaseModel
 
+from lifelog_core.dates.typed import parse_span
 from lifelog_core.days import DAY, each_day, shown, start_of
 from lifelog_core.errors import LifelogError
 from lifelog_core.facts import Fact
@@ -26,6 +27,7 @@ from lifelog_resources.graph.database import GraphLostError
 from lifelog_resources.graph.reader import FactFilter
 from lifelog_resources.home import Home
 from lifelog_resources.rendering.journal_text import JournalText
+from lifelog_resources.schedule import Schedule
 from lifelog_resources.storage.day_tables import (
     DAY_JOURNAL,
     EPISODES,
@@ -35,6 +37,8 @@ from lifelog_resources.storage.day_tables import (
     WEEK_JOURNAL,
     DamagedTableError,
 )
+
+LONGEST = 31 * DAY
 
 
 class SummaryEntry(BaseModel):
@@ -68,20 +72,54 @@ def summary(
 ) -> Summary:
     if period not in JOURNALS:
         raise LifelogError(f"The period is `day`, `week` or `month`, not {period[:20]!r}")
-    first, last = Span(period).bounds(day)
-    names, notes = Names(home), pending_note(home, "transcripts", first, last)
-    journal = _journal(home, first, last, notes)
-    if kinds is not None:  # The prose may speak of any episode, and time use of anything at all.
-        journal = replace(journal, spent=(), highlights=())
-        journal = replace(
-            journal, prose="", outlines=tuple(outline for outline in journal.outlines if outline.kind in kinds)
-        )
-    journal = _with_current_items(FactPresenter(home, kinds, names), journal, notes)
+    return summary_between(home, *Span(period).bounds(day), detail, kinds, language)
+
+
+def summary_of(
+    home: Home,
+    typed: str,
+    period: str = "day",
+    detail: bool = False,
+    kinds: Collection[str] | None = None,
+    language: str | None = None,
+) -> Summary:
+    """The journal of the days that were typed, or of the week or month that holds the first of them."""
+    first, last = parse_span(typed, home.zone)
+    if period != "day":
+        return summary(home, first, period, detail, kinds, language)
+    return summary_between(home, first, last, detail, kinds, language)
+
+
+def summary_between(
+    home: Home,
+    first: date,
+    last: date,
+    detail: bool = False,
+    kinds: Collection[str] | None = None,
+    language: str | None = None,
+) -> Summary:
+    names = Names(home)
+    presenter = FactPresenter(home, kinds, names)
+    journal, notes = journal_between(presenter, first, last)
+    journal = _with_current_items(presenter, journal, notes)
     text = JournalText(home, names, language=language).render(journal, detail) + "".join(
         f"\nNote: {note}" for note in notes
     )
     entries = [_entry(home, names, outline) for outline in journal.outlines]
     return Summary(first=first, last=last, text=text.rstrip(), episodes=entries, notes=notes)
+
+
+def journal_between(presenter: FactPresenter, first: date, last: date) -> tuple[Journal, list[str]]:
+    """As much of the days' journal as may be seen, and what it lacks."""
+    if last - first >= LONGEST:
+        raise LifelogError(f"A journal covers at most a month, and {first} to {last} is longer")
+    notes = pending_note(presenter.home, "transcripts", first, last)
+    journal = _journal(presenter.home, first, last, notes)
+    if presenter.kinds is None:
+        return journal, notes
+    # The prose may speak of any episode, and time use of anything at all.
+    outlines = tuple(outline for outline in journal.outlines if outline.kind in presenter.kinds)
+    return replace(journal, spent=(), highlights=(), prose="", outlines=outlines), notes
 
 
 def _journal(home: Home, first: date, last: date, notes: list[str]) -> Journal:
@@ -94,12 +132,21 @@ def _journal(home: Home, first: date, last: date, notes: list[str]) -> Journal:
             days.append(_day(home, day, day in behind))
         except DamagedTableError as error:
             notes.append(str(error))
-    whole = joined(first, last, days)
+    whole = joined(first, last, [*days, _to_come(home, first, last)])
     # A paragraph stands while what it tells of is unchanged. A week's tells of the days that are over.
     end = start_of(last + DAY if first == last else home.today(), home.zone)
     told = days if first == last else home.days.read(WEEK_JOURNAL, first) if whole.period == "week" else []
     prose = "".join(outline.prose for outline in told if _before(end, outline) == _before(end, whole))
     return replace(whole, prose=prose)
+
+
+def _to_come(home: Home, first: date, last: date) -> Journal:
+    """The calendar's events on those of the days that have not come, which the pipeline has therefore not made."""
+    first = max(first, home.today() + DAY)
+    events = home.shared(Schedule).beginning(first, last) if first <= last else []
+    turns = [turn for event in events for turn in event.turns]
+    outlines = outlines_of([event.episode for event in events], turns, home.settings.language)
+    return Journal(first, last, tuple(outlines))
 
 
 def _before(end: datetime, journal: Journal) -> list[Outline]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from lifelog_core.days import DAY, day_of, each_day
+from lifelog_core.days import DAY, LAST_DAY, day_of, each_day
 from lifelog_core.ids import point_of
 from lifelog_core.records import Episode, Turn
 from lifelog_core.routing import Lane
@@ -17,6 +17,7 @@ from lifelog_core.written_episodes import written_episodes
 from lifelog_resources.decisions.chats import thread_names
 from lifelog_resources.decisions.corrections import SPEAKER, WORDS
 from lifelog_resources.home import Home
+from lifelog_resources.recurrences import implied_occurrences
 from lifelog_resources.speech.stored_turns import turns_by_episode
 from lifelog_resources.storage.day_tables import EPISODES, TRANSCRIPTS
 
@@ -89,7 +90,17 @@ def find_transcript(home: Home, episode_id: str, *, stored: bool = False) -> Tra
     days = each_day(day_of(moment - LONGEST_EPISODE, home.zone), day_of(moment + _ID_ROUNDING, home.zone))
     read = stored_transcripts if stored else current_transcripts
     found = (transcript for day in filter(may_hold, days) for transcript in read(home, day))
-    return min((transcript for transcript in found if item in transcript.episode.items), key=distance, default=None)
+    holding = [transcript for transcript in found if item in transcript.episode.items]
+    if not holding and not stored:
+        implied = implied_transcripts(home, day_of(moment, home.zone))
+        holding = [transcript for transcript in implied if item in transcript.episode.items]
+    return min(holding, key=distance, default=None)
+
+
+def implied_transcripts(home: Home, day: date) -> list[Transcript]:
+    """The day's occurrences of recurring events, if it lies so far ahead that they are not stored."""
+    drafts = written_episodes(list(implied_occurrences(home, day, day)), day, home.zone, {}) if day <= LAST_DAY else []
+    return [Transcript(day, draft.episode(), draft.turns(), is_from_ledger=True) for draft in drafts]
 
 
 def _outdated_since(home: Home, day: date) -> int | None:

@@ -14,6 +14,8 @@ SPEECH, ALL_TEXT, EPISODE_TEXT, IMAGES = (
     "episodes' text",
     "images",
 )
+QUESTIONS = "each question to `ask`, with its evidence"
+BRIEFS, BRIEF_TITLES = "briefs, whole", "that a brief is ready, with its link"
 _SENT_BY_ASSET = {"words": SPEECH, "window_embeddings": ALL_TEXT}
 
 
@@ -31,9 +33,17 @@ def destinations(settings: Settings) -> dict[str, str]:
         sent[ALL_TEXT] = settings.embedding_api_base or settings.embedding_model
     if settings.llm_model:
         sent[EPISODE_TEXT] = settings.llm_api_base or settings.llm_model
+    if settings.uses_llm_for("answers"):
+        sent[QUESTIONS] = sent[EPISODE_TEXT]
     if settings.vision_model:
         sent[IMAGES] = settings.llm_api_base or settings.vision_model
     return sent
+
+
+def notified_services(settings: Settings) -> dict[str, str]:
+    """As `destinations`, for notifications. A service is named by its scheme, since the rest of its URL is a key."""
+    schemes = dict.fromkeys(url.partition("://")[0] for url in settings.notify_urls)
+    return {BRIEFS if settings.notify_details else BRIEF_TITLES: f"{', '.join(schemes)}, by Apprise"} if schemes else {}
 
 
 def is_withdrawn(home: Home, what: str) -> bool:

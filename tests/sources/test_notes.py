@@ -13,8 +13,9 @@ from lifelog_core.records import Event
 from lifelog_ingest.edits.notes import link_notes, write_note
 from lifelog_mcp.access import Access
 from lifelog_mcp.tools import context, delete_note, notes, remember, update_note
+from lifelog_recall.budget import tokens_in
 from lifelog_recall.graph.facts import facts
-from lifelog_recall.notes.brief import brief, tokens_in
+from lifelog_recall.notes.brief import brief
 
 
 def write(client, text, **more):

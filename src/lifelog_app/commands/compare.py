@@ -68,7 +68,7 @@ def command(episode_id: str | None, since: str | None, choices: tuple[str, ...],
 
 def _selected(home: "Home", episode_id: str | None, since: str | None) -> "Selection":
     from lifelog_assets.speech.backend_comparison import select
-    from lifelog_core.days import parse_day
+    from lifelog_core.dates.typed import first_day
     from lifelog_core.errors import NotFoundError
     from lifelog_resources.speech.episode_lookup import spoken_episode
     from lifelog_resources.speech.tables import WORDS
@@ -77,7 +77,7 @@ def _selected(home: "Home", episode_id: str | None, since: str | None) -> "Selec
         day, episode = spoken_episode(home, episode_id)
         selection = select(home, [day], {episode.id})
     else:
-        selection = select(home, home.days.days(WORDS, parse_day(since or "", home.zone)))
+        selection = select(home, home.days.days(WORDS, first_day(since or "", home.zone)))
     if not selection.turns:
         raise NotFoundError("There are no spoken turns to compare")
     return selection

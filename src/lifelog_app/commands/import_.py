@@ -34,7 +34,8 @@ def command(
 ) -> None:
     """Take in files and folders of any known format, then sync."""
     from lifelog_app.file_import import import_paths
-    from lifelog_core.days import parse_day, parse_time
+    from lifelog_core.dates.typed import first_day
+    from lifelog_core.days import parse_time
     from lifelog_ingest.importers import Options
     from lifelog_resources.home import Home
 
@@ -42,7 +43,7 @@ def command(
     options = Options(
         home.zone,
         at=parse_time(at, home.zone) if at else None,
-        since=parse_day(since, home.zone) if since else None,
+        since=first_day(since, home.zone) if since else None,
         dry_run=dry_run,
         date_order=date_order,
         me=me,

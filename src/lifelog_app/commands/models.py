@@ -27,9 +27,11 @@ def pull() -> None:
 
     steps: dict[str, Callable[[], object]] = {
         "Embedding": lambda: embedder(home),
-        "Reranking": lambda: reranker_name(home) and Reranker(home),
+        "Reranking": lambda: Reranker(home),
         "Speech": pull_speech,
     }
+    if not reranker_name(home):
+        del steps["Reranking"]
     for name, fetch in steps.items():
         try:
             fetch()

@@ -9,13 +9,13 @@ from lifelog_core.plurals import counted
 @json_option
 def command(day: str, as_json: bool) -> None:
     """Show a day's hours recorded, its gaps and their causes, and your marks."""
-    from lifelog_core.days import parse_day
+    from lifelog_core.dates.typed import first_day
     from lifelog_recall.recorder import recorder_day
     from lifelog_resources.home import Home
     from lifelog_resources.speech.backlog import length
 
     home = Home()
-    found = recorder_day(home, parse_day(day, home.zone))
+    found = recorder_day(home, first_day(day, home.zone))
     if as_json:
         print_json(found.model_dump(mode="json"))
         return

@@ -22,14 +22,14 @@ def command(
 
     from lifelog_app.cloud_consent import switch_backend
     from lifelog_app.syncing import sync_or_fail
-    from lifelog_core.days import parse_day
+    from lifelog_core.dates.typed import first_day
     from lifelog_maintenance.reprocess import assets_from, cut_days_again, reprocess
     from lifelog_recall.episodes import episode as episode_by_id
     from lifelog_resources.home import Home
 
     assets = assets_from(asset or (backend and "words"))
     home = Home(zone_may_differ=every_day)
-    first, last = parse_day(since, home.zone) if since else date.min, date.max
+    first, last = first_day(since, home.zone) if since else date.min, date.max
     if episode:
         first = last = date.fromisoformat(episode_by_id(home, episode).started_at[:10])
     if backend:

@@ -119,10 +119,10 @@ def correct(episode_id: str, turn: int, name: str) -> None:
 def rescan(since: str | None) -> None:
     """Look for the known voices in old recordings, whose prints were deleted."""
     from lifelog_app.syncing import sync_or_fail
-    from lifelog_core.days import parse_day
+    from lifelog_core.dates.typed import first_day
     from lifelog_ingest.edits.voices import rescan
 
     home = _home()
-    days = rescan(home, parse_day(since, home.zone) if since else None)
+    days = rescan(home, first_day(since, home.zone) if since else None)
     say(f"Scanning {counted(days, 'day')} of recordings.")
     sync_or_fail(home)

@@ -20,9 +20,8 @@ def chosen_period(week: bool, month: bool) -> str:
 @json_option
 def command(day: str, week: bool, month: bool, detail: bool, as_json: bool) -> None:
     """Print the journal of a day (yesterday), or of its week or month."""
-    from lifelog_core.days import parse_day
-    from lifelog_recall.summary import summary
+    from lifelog_recall.summary import summary_of
     from lifelog_resources.home import Home
 
     home = Home()
-    answer(summary(home, parse_day(day, home.zone), chosen_period(week, month), detail), as_json)
+    answer(summary_of(home, day, chosen_period(week, month), detail), as_json)

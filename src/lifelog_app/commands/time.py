@@ -10,12 +10,11 @@ from lifelog_app.output import answer, json_option
 @click.option("--year", "period", flag_value="year", help="Its year.")
 @json_option
 def command(day: str, period: str | None, as_json: bool) -> None:
-    """Print where the hours of a day (today), a month (2026-03) or a year went, beside the period before."""
+    """Print where the hours of a day (today), a week, a month (2026-03) or a year went, beside the period before."""
     import gc
 
-    from lifelog_recall.time_use.report import period_named, time_report
+    from lifelog_recall.time_use.report import report_on
     from lifelog_resources.home import Home
 
     gc.freeze()  # Else the collector walks all that was just imported, again and again: a fifth of the time.
-    home = Home()
-    answer(time_report(home, *period_named(day, period, home.zone)), as_json)  # type: ignore[arg-type]
+    answer(report_on(Home(), day, period), as_json)  # type: ignore[arg-type]

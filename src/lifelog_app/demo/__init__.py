@@ -38,7 +38,9 @@ def fill(home: Home) -> None:
         for talk in week["talks"]:
             (path := Path(folder, f"{talk['title']}.vtt")).write_text(_transcript(talk["lines"]), encoding="utf-8")
             import_file(home, path, Options(home.zone, at=began(talk)))
-    events = [message for chat in week["chats"] for message in _messages(chat, began(chat))]
+    soon = home.today() + timedelta(5)
+    events = [message for chat in week["chats"] for message in _messages(chat, began(chat), soon)]
+    events += [_appointment(planned, began(planned | {"day": -planned["ahead"]})) for planned in week["events"]]
     for article in week["articles"]:
         page = {"url": f"https://example.org/{article['day']}", "domain": "example.org", "title": article["title"]}
         events.append(_event("chrome", "read", began(article), **page, text=article["text"]))
@@ -68,10 +70,17 @@ def _transcript(lines: str) -> str:
     return "\n\n".join(["WEBVTT", *cues]) + "\n"
 
 
-def _messages(chat: dict[str, Any], began: datetime) -> Iterator[dict[str, Any]]:
-    for n, (sender, _, text) in enumerate(line.partition(": ") for line in chat["lines"].splitlines()):
+def _messages(chat: dict[str, Any], began: datetime, soon: date) -> Iterator[dict[str, Any]]:
+    lines = chat["lines"].format(soon=f"{soon.day} tháng {soon.month}").splitlines()
+    for n, (sender, _, text) in enumerate(line.partition(": ") for line in lines):
         said = {"thread": chat["thread"], "sender": sender, "text": text, "is_self": sender == _OWNER}
         yield _event("chat", "message", began + timedelta(minutes=7 * n), **said)
+
+
+def _appointment(planned: dict[str, Any], start: datetime) -> dict[str, Any]:
+    end, invited = start + timedelta(minutes=planned["minutes"]), planned.get("attendees", ())
+    about = {"title": planned["title"], "location": planned.get("location", ""), "end": end.isoformat()}
+    return _event("calendar", "event", start, key=str(start), attendees=[{"name": name} for name in invited], **about)
 
 
 def _computer(day: date, home: Home) -> Iterator[dict[str, Any]]:

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from lifelog_app.request_home import ServedHome
-from lifelog_core.days import parse_day
+from lifelog_core.dates.typed import first_day
 from lifelog_recall.recorder import RecorderDay, recorder_day
 from lifelog_recall.time_use.day import Today, today_in_brief
 
@@ -13,7 +13,7 @@ router = APIRouter(tags=["receiver"])
 @router.get("/recorder/day")
 def recording_so_far(home: ServedHome, date: str = "today") -> RecorderDay:
     """The seconds recorded and lost. Marks are left out, since they quote what was said."""
-    return recorder_day(home, parse_day(date, home.zone)).model_copy(update={"marks": []})
+    return recorder_day(home, first_day(date, home.zone)).model_copy(update={"marks": []})
 
 
 @router.get("/mac/today", response_model_exclude_none=True)

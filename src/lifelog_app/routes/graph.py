@@ -6,14 +6,13 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from lifelog_app.request_home import ServedHome
-from lifelog_core.days import parse_day
 from lifelog_ingest.edits.people import link, reject, split
 from lifelog_recall.graph.facts import Facts, facts
 from lifelog_recall.graph.network import Network, network
 from lifelog_recall.graph.people import PeopleAnswer, PersonMatch, everyone, people
 from lifelog_recall.graph.profile import Portrait, profile
 from lifelog_recall.graph.timeline import DEFAULT_LIMIT, Timeline, timeline
-from lifelog_recall.summary import Summary, summary
+from lifelog_recall.summary import Summary, summary_of
 
 router = APIRouter(prefix="/api", tags=["graph"])
 Language = Annotated[Literal["en", "vi"] | None, Query(description="For what code writes. Else the owner's main one.")]
@@ -34,7 +33,7 @@ def get_summary(
     language: Language = None,
 ) -> Summary:
     """The journal of a day, a week or a month."""
-    return summary(home, parse_day(date, home.zone), period, detail, language=language)
+    return summary_of(home, date, period, detail, language=language)
 
 
 @router.get("/people")

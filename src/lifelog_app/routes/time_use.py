@@ -4,12 +4,12 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from lifelog_app.request_home import ServedHome
-from lifelog_core.days import parse_day
+from lifelog_core.dates.typed import first_day
 from lifelog_core.time_use.rules import GOAL_SET, RULE_SET, Goal, Rule, Rules, goals_of
 from lifelog_ingest.edits.time_rules import set_goal, set_rule
 from lifelog_recall.time_use.answers import Period, TimeReport
 from lifelog_recall.time_use.day import ShownBlock, ribbon
-from lifelog_recall.time_use.report import time_report
+from lifelog_recall.time_use.report import report_on
 
 router = APIRouter(prefix="/api/time", tags=["time"])
 
@@ -21,14 +21,14 @@ class RulesAndGoals(BaseModel):
 
 @router.get("")
 def time_spent(home: ServedHome, date: str = "today", period: Period = "day") -> TimeReport:
-    """The period that holds the date, beside the one before."""
-    return time_report(home, parse_day(date, home.zone), period)
+    """The days that `date` names, or the period that holds it, beside the one before."""
+    return report_on(home, date, None if period == "day" else period)
 
 
 @router.get("/blocks")
 def time_blocks(home: ServedHome, date: str = "today") -> list[ShownBlock]:
     """What was in use, from each moment of the day to the next."""
-    return ribbon(home, parse_day(date, home.zone))
+    return ribbon(home, first_day(date, home.zone))
 
 
 @router.get("/rules")

@@ -7,7 +7,7 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from lifelog_app.request_home import ServedHome
-from lifelog_core.days import parse_day
+from lifelog_core.dates.typed import first_day
 from lifelog_core.errors import NotFoundError
 from lifelog_ingest.edits.voices import ignore_voice, name_voice
 from lifelog_recall.recorder import RecorderDay, recorder_day
@@ -39,7 +39,7 @@ def get_audio(
 @router.get("/recorder")
 def get_recorder(home: ServedHome, date: str = "today") -> RecorderDay:
     """The hours recorded on a day, its gaps and the owner's marks."""
-    return recorder_day(home, parse_day(date, home.zone))
+    return recorder_day(home, first_day(date, home.zone))
 
 
 @router.get("/voices")

@@ -13,6 +13,7 @@ from lifelog_assets.runs import NO_WRITER_TAG, SLOT_TAG, queued_slots
 from lifelog_assets.speech.power_saving import models_must_wait
 from lifelog_assets.upkeep.retention import prune, shrink_audio
 from lifelog_core.days import now
+from lifelog_ingest.recurrences import extend_series
 from lifelog_maintenance.backup import back_up, last_backup
 from lifelog_maintenance.forgetting.operations import enforce_never_keep
 from lifelog_maintenance.forgetting.sweep import earlier_runs, finish_forgetting, unfinished
@@ -30,6 +31,7 @@ def erase(context: dg.OpExecutionContext) -> None:
 
 @dg.op(required_resource_keys={"home"})
 def tidy(context: dg.OpExecutionContext) -> None:
+    extend_series(context.resources.home)
     prune(context.resources.home, context.instance)
     if not models_must_wait(context.resources.home):
         context.log.info(f"Shrinking old audio saved {shrink_audio(context.resources.home):,} bytes")
@@ -53,7 +55,7 @@ def _job(name: str, op: dg.OpDefinition, description: str) -> dg.JobDefinition:
 
 JOBS = [
     _job("forgetting", erase, "Finishes a forgetting that was cut short, and applies the never-keep list."),
-    _job("retention", tidy, "Shrinks old audio, and prunes the inbox and the run history."),
+    _job("retention", tidy, "Extends recurring events, shrinks old audio, and prunes the inbox and the run history."),
     _job("backup", copy_away, "Backs up to the folder in `backup_to`."),
 ]
 

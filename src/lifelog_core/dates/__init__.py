@@ -6,16 +6,30 @@ moment where a search needs a span.
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
 from lifelog_core.dates.grammar import END_OF, START_OF, rules
+from lifelog_core.dates.readings import Period
+from lifelog_core.dates.vocabulary import NUMBER, compiled
 from lifelog_core.days import FIRST_DAY, LAST_DAY
 from lifelog_core.words import plain
 
 DaySpan = tuple[date, date]
 """The first and the last day."""
 _LONGEST_PHRASE = 80
+_STRETCH = compiled(f"(?:next|within|trong(?: vòng)?) {NUMBER} \\w+|{NUMBER} (?:ngày|hôm|tuần|tháng) tới")
+_SURELY_AHEAD = compiled(
+    r"\w{3,6}day|tomorrow|weekend|cuối tuần|chủ nhật|thứ (?:[2-7]|ba|tư|năm|sáu|bảy|hai)|t[2-7]|mai|ngày kia|ngày mốt"
+    rf"|(?:next|in) {NUMBER} \w+|{NUMBER} \w+ (?:nữa|tới)|the \d\d?(?:st|nd|rd|th)|the next (?:week|month)"
+)
+"""Of what is a date only where one is expected, the forms that a question seldom uses otherwise."""
+_AS_A_NAME = re.compile(
+    r"(?<=.)Mai\b|^Mai\b(?! (?:tôi|toi|mình|minh|em|anh|có (?:gì"
+    r"|lịch|họp|hẹn))\b)|(?:với|voi|của|cua|chị|chi|cô|em) mai\b"
+)
+"""`Mai` is tomorrow, and a name."""
 
 
 @dataclass(frozen=True)
@@ -24,21 +38,38 @@ class Dates:
     """Newest first. "In May" is every May."""
     words: frozenset[str]
     """The words that said so, in lower case and without marks."""
+    coming: tuple[DaySpan, ...] = ()
+    """The days from today on that it may mean. "On Monday" is both the last one and the next."""
 
 
 def dates_in(question: str, today: date) -> Dates:
-    """Looking back: the days up to today that a question speaks of. Most of its words are not dates."""
-    text, spans, words = _normalized(question), set(), set()
-    for rule in rules():
-        for match in [] if rule.only_in_phrase else list(rule.pattern.finditer(text)):
-            if periods := rule.periods(match, today, ahead=False):
+    """The days that a question speaks of. Most of its words are not dates."""
+    spans, words = set(), set()
+    for said, periods in _readings(_normalized(question), today, ahead=False):
+        if past := [period for period in periods if period.first <= today and period.last >= FIRST_DAY]:
+            spans.update((period.first, period.last) for period in past)
+            words.update(re.findall(r"\w+", plain(said)))
+    coming = set()
+    for said, periods in _readings(_normalized(_AS_A_NAME.sub("|", question)), today, ahead=True):
+        if ahead := [period for period in periods if today <= period.last <= LAST_DAY]:
+            coming.add((today, ahead[0].day) if is_stretch(said) else (max(ahead[0].first, today), ahead[0].last))
+            words.update(re.findall(r"\w+", plain(said)))
+    return Dates(tuple(sorted(spans, reverse=True)), frozenset(words), tuple(sorted(coming)))
+
+
+def _readings(text: str, today: date, ahead: bool) -> Iterator[tuple[str, list[Period]]]:
+    """Each date in running text, as it is written, with the periods that it may mean."""
+    for rule in (rule for rule in rules() if not rule.is_too_loose and (ahead or not rule.only_in_phrase)):
+        for match in list(rule.pattern.finditer(text)):
+            is_date = not rule.only_in_phrase or _SURELY_AHEAD.search(match[0])
+            if is_date and (periods := rule.periods(match, today, ahead)):
                 text = text.replace(match[0], "|", 1)
-            if past := [
-                (period.first, period.last) for period in periods if period.first <= today and period.last >= FIRST_DAY
-            ]:
-                spans.update(past)
-                words.update(re.findall(r"\w+", plain(match[0])))
-    return Dates(tuple(sorted(spans, reverse=True)), frozenset(words))
+                yield match[0], periods
+
+
+def is_stretch(phrase: str) -> bool:
+    """Whether it means all days up to its date, as "the next 3 days" does and "in 3 days" does not."""
+    return bool(_STRETCH.search(phrase))
 
 
 def due_date(phrase: str, said_on: date) -> date | None:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from lifelog_core.errors import LifelogError
+from lifelog_core.settings.briefs import BriefSettings
 from lifelog_core.settings.general import GeneralSettings
 from lifelog_core.settings.llm import LlmSettings
 from lifelog_core.settings.maintenance import KeepingSettings
@@ -20,7 +21,14 @@ from lifelog_core.settings.speech import SpeechSettings
 
 
 class Settings(
-    GeneralSettings, SpeechSettings, RecallSettings, LlmSettings, SourceSettings, KeepingSettings, BaseSettings
+    GeneralSettings,
+    SpeechSettings,
+    RecallSettings,
+    LlmSettings,
+    SourceSettings,
+    BriefSettings,
+    KeepingSettings,
+    BaseSettings,
 ):
     model_config = SettingsConfigDict(
         env_prefix="LIFELOG_", env_ignore_empty=True, enable_decoding=False, str_strip_whitespace=True

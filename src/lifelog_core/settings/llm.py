@@ -4,7 +4,8 @@ from pydantic import BaseModel, Field, field_validator
 
 from lifelog_core.settings.fields import Listed
 
-LLM_TASKS = ("questions", "facts", "summaries")
+PIPELINE_TASKS = ("questions", "facts", "summaries")
+LLM_TASKS = (*PIPELINE_TASKS, "answers")
 
 
 class LlmSettings(BaseModel):

@@ -11,6 +11,6 @@ class RecallSettings(BaseModel):
     )
     embedding_api_base: str | None = Field(None, description="Where a `litellm:` embedding model is served.")
     reranker_model: str = Field(
-        "cross-encoder/ms-marco-MiniLM-L6-v2",
-        description="The cross-encoder that reorders answers to English questions: a hub name or folder, or `none`.",
+        "none",
+        description="A cross-encoder to reorder answers to English questions: a hub name or folder, or `none`.",
     )

@@ -7,16 +7,18 @@ as text; and `read(path, options)`, which yields what the file holds. `LAST_RESO
 import functools
 import importlib
 import pkgutil
+import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, TextIO
 from zoneinfo import ZoneInfo
 
 from lifelog_core.errors import LifelogError, TooLargeError
 from lifelog_core.records import Event
+from lifelog_core.sources.calendar.series import Series
 from lifelog_core.words import plain
 from lifelog_ingest.export_fields import MAX_LINE
 
@@ -162,6 +164,26 @@ class Occurrence(Version):
     """Its `sequence` and the second it was last `modified`, where the file gives them."""
     floating_start: datetime | None
     """The planned start of an occurrence of a series, if that has no time zone."""
+
+
+@dataclass(frozen=True)
+class CalendarSeries(Version):
+    """All that a file says under one `UID`, which may be a single event. Its `event` gives only its first start."""
+
+    uid: str
+    calendar: str
+    titles: frozenset[str] = frozenset()
+    occurrences: Sequence[Occurrence] = ()
+    rule: Series | None = None
+    """Given if the file has the series whole, and not just some occurrences of it."""
+    edition: dict[str, int] = field(default_factory=dict)
+    read_from: datetime = datetime(1, 1, 1, tzinfo=UTC)
+    read_until: date = date.max
+    written_at: int = 0
+    """The latest second that it is stamped with, if any."""
+    is_export: bool = False
+    """Whether the file is a calendar's content, and not an invitation or a reply."""
+    BLOCK_SIZE: ClassVar[int] = sys.maxsize
 
 
 PlainItem = Event | Recording | Picture | UncountedEvent | Skipped | Problem | Remark | Member

@@ -1,26 +1,32 @@
-"""iCalendar files. Each occurrence of a series is an event, up to the end of next year."""
+"""iCalendar files. Each occurrence of a series is an event up to the end of next year, and a rule gives the rest."""
 
 import contextlib
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, datetime, time
-from itertools import islice, takewhile
+from dataclasses import replace
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from lifelog_core.days import FIRST_DAY, today, with_offset
-from lifelog_core.errors import LifelogError, TooLargeError
+from lifelog_core.days import FIRST_DAY, now, start_of, today
+from lifelog_core.errors import LifelogError
 from lifelog_core.ids import digest
 from lifelog_core.records import Event
-from lifelog_ingest.importers import Item, Occurrence, Options, Problem, Skipped, whole_text
+from lifelog_core.sources.calendar.series import (
+    FILE_SOURCE,
+    TEMPLATES_KEPT,
+    Series,
+    floating,
+    horizon,
+    moment_of,
+    occurrence_key,
+)
+from lifelog_ingest.calendar_rules import check_count, listed, next_day, occurrences, times_alone
+from lifelog_ingest.importers import CalendarSeries, Item, Occurrence, Options, Problem, Skipped, whole_text
 
 FORMAT = "calendar"
-SOURCE = "ics"
 MAX_SIZE = 50 * 2**20
-MAX_OCCURRENCES = 200_000
-_MOST_IN_A_DAY = 4
 _TEXTS = {"title": "SUMMARY", "location": "LOCATION", "description": "DESCRIPTION"}
 _TRAILING = re.compile(r"(?<![ \t\n])[ \t]+(?=\n(?![ \t])|\Z)")  # Before a fold, a space is part of the text.
 _RECURRING = {"RRULE", "RDATE", "RECURRENCE-ID"}
@@ -42,19 +48,22 @@ def read(path: Path, options: Options) -> Iterator[Item]:
         raise LifelogError(f"not a whole iCalendar file: {str(error)[:120]}") from None
     if not calendars:
         raise LifelogError("the calendar is cut off before END:VCALENDAR")
-    _check_count([parts for _, parts in series], options)
+    check_count([parts for _, parts in series], *_years_taken(options))
+    outlines = []
     for number, (calendar, parts) in enumerate(series, 1):
+        outline = _outline(calendar, parts, options)
         try:
             recurs = any(field in part for part in parts for field in _RECURRING) or "UID" not in parts[0]
-            found = _occurrences(calendar, parts, options)
+            found = occurrences(calendar, parts, *_years_taken(options))
             items = [_item(component, calendar, recurs, options) for component in found]
+            outline = _with_rule(replace(outline, occurrences=items), calendar, parts, options)
         except Exception as error:  # The two libraries raise many kinds, and one bad series must fail alone.
             cause = str(error) if isinstance(error, LifelogError) else "its times or its recurrence cannot be read"
             yield Problem(f"event {number}", cause)
-            continue
-        yield from items
-        if not items:
-            yield Skipped("outside the years taken", wanted=True)
+        else:
+            yield from items or [Skipped("outside the years taken", wanted=True)]
+        outlines.append(outline)
+    yield from outlines
     for calendar in calendars:
         yield from (_NOT_EVENTS for name in ("VTODO", "VJOURNAL") for _ in calendar.walk(name))
 
@@ -66,94 +75,91 @@ def _series(calendar: Any) -> list[list[Any]]:
     return list(by_uid.values())
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
 def _years_taken(options: Options) -> tuple[date, date]:
-    end = date(today(options.zone).year + 2, 1, 1)
+    end = horizon(today(options.zone))
     return min(options.since or FIRST_DAY, end), end
 
 
-def _too_frequent(rule: Any) -> bool:
-    daily = math.prod(len(rule.get(key, [0])) for key in ("BYHOUR", "BYMINUTE", "BYSECOND"))
-    return daily > _MOST_IN_A_DAY or str(rule["FREQ"][0]).upper() in ("HOURLY", "MINUTELY", "SECONDLY")
+def _method(calendar: Any) -> str:
+    return str(calendar.get("METHOD", "PUBLISH")).upper()
 
 
-def _clock(value: date) -> datetime:
-    """A date or a time as its own clock shows it, with no zone."""
-    return value.replace(tzinfo=None) if isinstance(value, datetime) else datetime.combine(value, time())
+def _outline(calendar: Any, parts: list[Any], options: Options) -> CalendarSeries:
+    """What is known of a series even if its times cannot be read."""
+    first, end = _years_taken(options)
+    stamps = (_second(part, field, options) for part in parts for field in ("DTSTAMP", "LAST-MODIFIED"))
+    return CalendarSeries(
+        Event("", FILE_SOURCE, "series", now()),
+        uid=_series_uid(parts[0]),
+        calendar=str(calendar.get("X-WR-CALNAME", "")),
+        titles=frozenset(str(part.get("SUMMARY", "")) for part in parts),
+        read_from=start_of(first, options.zone),
+        read_until=end,
+        written_at=max(filter(None, stamps), default=0),
+        is_export=_method(calendar) == "PUBLISH",
+    )
 
 
-def _check_count(series: list[list[Any]], options: Options) -> None:
-    """Refuse too many occurrences before any is made. Counting from the rules is a hundred times as quick."""
-    count = 0
-    for parts in series:
-        with contextlib.suppress(Exception):  # A series that cannot be read is named later, and gives none.
-            count += sum(1 for _ in islice(_planned_starts(parts, options), MAX_OCCURRENCES + 1))
-        if count > MAX_OCCURRENCES:
-            raise TooLargeError(f"it has more than {MAX_OCCURRENCES:,} occurrences: give --since")
+def _with_rule(series: CalendarSeries, calendar: Any, parts: list[Any], options: Options) -> CalendarSeries:
+    """With the rule for its later occurrences, if the file has the part that stands for the whole series."""
+    masters = [part for part in parts if "RECURRENCE-ID" not in part and "UID" in part]
+    if not masters or _method(calendar) not in ("PUBLISH", "REQUEST", "CANCEL"):
+        return series
+    master = max(masters, key=lambda part: _edition(part, options).get("sequence", 0))
+    changed = {
+        occurrence_key(series.uid, part["RECURRENCE-ID"].dt, options.zone) for part in parts if "RECURRENCE-ID" in part
+    }
+    regular = sorted((item.event for item in series.occurrences), key=lambda event: event.ts)
+    templates = [key for event in regular if (key := event.text("key")) not in changed][-TEMPLATES_KEPT:]
+    recurs = ("RRULE" in master or "RDATE" in master) and not _is_cancelled(master, calendar)
+    goes_on, edition = recurs and next_day(master, series.read_until), _edition(master, options)
+    rule = Series(
+        series.uid, times_alone(calendar, master) if goes_on else "", series.read_until, tuple(templates), edition
+    )
+    began = replace(series.event, ts=moment_of(master["DTSTART"].dt, options.zone))
+    return replace(series, event=began, rule=rule, edition=edition)
 
 
-def _planned_starts(parts: list[Any], options: Options) -> Iterator[datetime]:
-    from dateutil.rrule import rrulestr
-
-    first, end = map(_clock, _years_taken(options))
-    for part in parts:
-        start, rules = _clock(part["DTSTART"].dt), _listed(part.get("RRULE"))
-        added = [added.dt for listed in _listed(part.get("RDATE")) for added in listed.dts]
-        single = [_clock(value[0] if isinstance(value, tuple) else value) for value in added]
-        yield from (moment for moment in (single if rules else [start, *single]) if first <= moment < end)
-        for rule in (rule for rule in rules if not _too_frequent(rule)):
-            last = min([end, *map(_clock, rule.get("UNTIL", ()))])
-            endless = re.sub(r"UNTIL=[^;]*;?", "", rule.to_ical().decode()).strip(";")
-            planned = takewhile(last.__ge__, rrulestr(endless, dtstart=start))
-            yield from filter(first.__le__, planned)
+def _series_uid(component: Any) -> str:
+    return str(component.get("UID") or component.get("SUMMARY"))
 
 
-def _occurrences(calendar: Any, parts: list[Any], options: Options) -> list[Any]:
-    import icalendar
-    import recurring_ical_events
+def _is_cancelled(component: Any, calendar: Any) -> bool:
+    return str(component.get("STATUS", "")).upper() == "CANCELLED" or _method(calendar) == "CANCEL"
 
-    alone = icalendar.Calendar({key: calendar[key] for key in ("X-WR-TIMEZONE",) if key in calendar})
-    for part in parts:
-        start = part["DTSTART"]
-        if "TZID" in start.params and isinstance(start.dt, datetime) and not start.dt.tzinfo:
-            raise LifelogError(f"its time zone {start.params['TZID'][:60]!r} is unknown")
-        if any(map(_too_frequent, _listed(part.get("RRULE")))):
-            raise LifelogError(f"it may recur more than {_MOST_IN_A_DAY} times a day")
-        alone.add_component(part)
-    return list(recurring_ical_events.of(alone).between(*_years_taken(options)))
+
+def _second(component: Any, field: str, options: Options) -> int | None:
+    with contextlib.suppress(KeyError, TypeError, ValueError, AttributeError):
+        return int(moment_of(component[field].dt, options.zone).timestamp())
+    return None
+
+
+def _edition(component: Any, options: Options) -> dict[str, int]:
+    edition = {}
+    with contextlib.suppress(KeyError, TypeError, ValueError):
+        edition["sequence"] = int(component["SEQUENCE"])
+    if (modified := _second(component, "LAST-MODIFIED", options)) is not None:
+        edition["modified"] = modified
+    return edition
 
 
 def _item(component: Any, calendar: Any, recurs: bool, options: Options) -> Occurrence:
-    def moment(value: date) -> datetime:
-        return with_offset(value if isinstance(value, datetime) else datetime.combine(value, time()), options.zone)
-
-    name, start = str(calendar.get("X-WR-CALNAME", "")), moment(component["DTSTART"].dt)
-    series, planned = (
-        str(component.get("UID") or component.get("SUMMARY")),
-        component.get("RECURRENCE-ID", component["DTSTART"]).dt,
-    )
-    floating_start = _clock(planned) if recurs and not getattr(planned, "tzinfo", None) else None
-    key = digest(series, floating_start or (moment(planned).timestamp() if recurs else ""))
+    name, start = str(calendar.get("X-WR-CALNAME", "")), moment_of(component["DTSTART"].dt, options.zone)
+    series, planned = _series_uid(component), component.get("RECURRENCE-ID", component["DTSTART"]).dt
+    key = occurrence_key(series, planned, options.zone) if recurs else digest(series, "")
     told = {field: str(component.get(part, ""))[:20_000] for field, part in _TEXTS.items()}
     payload = {
         **told,
         "key": key,
         "start": start.isoformat(),
-        "end": moment(component["DTEND"].dt).isoformat(),
+        "end": moment_of(component["DTEND"].dt, options.zone).isoformat(),
         "all_day": not isinstance(component["DTSTART"].dt, datetime),
-        "cancelled": str(component.get("STATUS", "")).upper() == "CANCELLED",
-        "attendees": [_person(person, name, options) for person in _listed(component.get("ATTENDEE"))],
-        "organizer": next((_person(person, name, options) for person in _listed(component.get("ORGANIZER"))), None),
+        "cancelled": _is_cancelled(component, calendar),
+        "attendees": [_person(person, name, options) for person in listed(component.get("ATTENDEE"))],
+        "organizer": next((_person(person, name, options) for person in listed(component.get("ORGANIZER"))), None),
     }
-    edition = {}
-    with contextlib.suppress(KeyError, TypeError, ValueError):
-        edition["sequence"] = int(component["SEQUENCE"])
-    with contextlib.suppress(KeyError, TypeError, ValueError, AttributeError):
-        edition["modified"] = int(moment(component["LAST-MODIFIED"].dt).timestamp())
-    return Occurrence(Event("", SOURCE, "event", start, payload), name, series, edition, floating_start)
+    event = Event("", FILE_SOURCE, "event", start, payload)
+    return Occurrence(event, name, series, _edition(component, options), floating(planned) if recurs else None)
 
 
 def _person(address: Any, calendar: str, options: Options) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from lifelog_ingest.importers import (
+    CalendarSeries,
     Cue,
     Document,
     Item,
@@ -19,11 +20,12 @@ from lifelog_ingest.importers import (
     Version,
     WhatsAppMessage,
 )
-from lifelog_ingest.versions import calendars, cues, documents, messages, whatsapp
+from lifelog_ingest.versions import calendar_series, calendars, cues, documents, messages, whatsapp
 from lifelog_resources.home import Home
 
 _BLOCK_CHARACTERS = 20_000_000
 _RESOLVERS: dict[type, Callable[[Home, Sequence[Any]], Iterable[PlainItem]]] = {
+    CalendarSeries: calendar_series.resolve,
     Cue: cues.resolve,
     Document: documents.resolve,
     Message: messages.resolve,
@@ -37,10 +39,11 @@ def resolve_versions(home: Home, items: Iterable[Item]) -> Iterator[PlainItem]:
     block: list[Version] = []
     characters = 0
     for item in items:
+        is_other_kind = isinstance(item, Version) and block and type(item) is not type(block[0])
+        if is_other_kind or isinstance(item, Member):  # Each file of an archive is judged, and reported, alone.
+            yield from _resolve_block(home, block)
+            block, characters = [], 0
         if not isinstance(item, Version):
-            if isinstance(item, Member):  # Each file of an archive is judged, and reported, alone.
-                yield from _resolve_block(home, block)
-                block, characters = [], 0
             yield item
             continue
         block.append(item)

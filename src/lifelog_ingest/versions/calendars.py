@@ -1,27 +1,32 @@
 """Versions of calendar events. The higher `SEQUENCE` wins, then the later `LAST-MODIFIED`, then the later import."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta, timezone
 
 from lifelog_core.event_payloads import time_in
 from lifelog_core.ids import digest
 from lifelog_core.records import Event
+from lifelog_core.sources.calendar.series import FILE_SOURCE, anchor_uid, version_uid
 from lifelog_ingest.importers import Occurrence, PlainItem, UncountedEvent
-from lifelog_ingest.importers.calendars import SOURCE
 from lifelog_ingest.versions.history import History, histories, unused_uid
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.lookups import forgotten_uids
 
 
 def resolve(home: Home, occurrences: Sequence[Occurrence]) -> Iterator[PlainItem]:
-    stored = histories(home.ledger.events_of_type(SOURCE, ["event"]))
-    for occurrence, key in zip(occurrences, _keys(home, occurrences, stored), strict=True):
-        anchor, content = f"{SOURCE}:{key}", occurrence.event.payload | {"key": key}
-        more = {"calendar": occurrence.calendar, "revises": anchor, **occurrence.edition}
-        event = replace(occurrence.event, uid=f"{anchor}:{digest(content)}", payload=content | more)
+    stored = histories(home.ledger.events_of_type(FILE_SOURCE, ["event"]))
+    for occurrence, key in zip(occurrences, settled_keys(home, occurrences, stored), strict=True):
+        anchor, content = anchor_uid(key), occurrence.event.payload | {"key": key}
+        more = {
+            "calendar": occurrence.calendar,
+            "series": digest(occurrence.series),
+            "revises": anchor,
+            **occurrence.edition,
+        }
+        event = replace(occurrence.event, uid=version_uid(content), payload=content | more)
         # The anchor stays on the day where the event was first seen. Its tombstone keeps later versions out.
-        yield UncountedEvent(Event(anchor, SOURCE, "anchor", event.ts))
+        yield UncountedEvent(Event(anchor, FILE_SOURCE, "anchor", event.ts))
         yield from _against(stored[anchor], event) if anchor in stored else [event]
 
 
@@ -30,7 +35,7 @@ def _against(history: History, event: Event) -> Iterator[PlainItem]:
     # One event can be in two calendars, a little different in each. Importing both again is no change.
     from_calendar = [version for version in history if version.text("calendar") == event.text("calendar")]
     unchanged = (from_calendar or history)[-1].uid.startswith(event.uid)
-    order = _compare_editions(event, current)
+    order = compare_editions(event.payload, current.payload)
     if order < 0 or (unchanged and order == 0):
         yield current
         return
@@ -42,16 +47,16 @@ def _against(history: History, event: Event) -> Iterator[PlainItem]:
         yield newer
 
 
-def _compare_editions(incoming: Event, current: Event) -> int:
+def compare_editions(incoming: Mapping[str, object], current: Mapping[str, object]) -> int:
     """Above zero if the incoming one says that it is newer, below if older, and zero if they do not say."""
     for field in ("sequence", "modified"):
-        new, old = incoming.payload.get(field), current.payload.get(field)
+        new, old = incoming.get(field), current.get(field)
         if isinstance(new, int) and isinstance(old, int) and new != old:
             return new - old
     return 0
 
 
-def _keys(home: Home, occurrences: Sequence[Occurrence], stored: dict[str, History]) -> list[str]:
+def settled_keys(home: Home, occurrences: Sequence[Occurrence], stored: dict[str, History]) -> list[str]:
     """Each occurrence's key, or the key that it is stored or forgotten under.
 
     Format 1 made the key of an all-day or floating occurrence from its moment in the owner's zone of that time.
@@ -68,11 +73,11 @@ def _keys(home: Home, occurrences: Sequence[Occurrence], stored: dict[str, Histo
         }
 
     former = [former_keys(occurrence) for occurrence in occurrences]
-    forgotten = forgotten_uids(home.ledger, [f"{SOURCE}:{key}" for keys in former for key in keys])
+    forgotten = forgotten_uids(home.ledger, [anchor_uid(key) for keys in former for key in keys])
     chosen = []
     for occurrence, keys in zip(occurrences, former, strict=True):
         own = occurrence.event.text("key")
-        kept = [key for key, offset in keys.items() if offsets.get(f"{SOURCE}:{key}") == offset]
-        gone = [key for key in keys if f"{SOURCE}:{key}" in forgotten]
-        chosen.append(own if f"{SOURCE}:{own}" in stored else [*kept, *gone, own][0])
+        kept = [key for key, offset in keys.items() if offsets.get(anchor_uid(key)) == offset]
+        gone = [key for key in keys if anchor_uid(key) in forgotten]
+        chosen.append(own if anchor_uid(own) in stored else [*kept, *gone, own][0])
     return chosen

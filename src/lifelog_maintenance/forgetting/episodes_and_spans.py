@@ -4,18 +4,20 @@ import re
 from datetime import datetime, timedelta
 
 from lifelog_core import notes
-from lifelog_core.days import DAY, day_of, each_day, parse_day, parse_time, start_of
+from lifelog_core.dates.typed import parse_span
+from lifelog_core.days import DAY, day_of, each_day, parse_time, start_of
 from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.ids import point_of
 from lifelog_core.records import OWNER_SOURCE, Episode, Event
 from lifelog_core.routing import Lane
 from lifelog_core.sources import kind_named, route, type_of
 from lifelog_maintenance.forgetting.erasure import Erasure
-from lifelog_resources.current_episodes import current_transcripts
+from lifelog_resources.current_episodes import current_transcripts, implied_transcripts
 from lifelog_resources.decisions.notebook import Notebook
 from lifelog_resources.graph.tables import REJECTED, RESTORED
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import ErasedSpan, events_between, is_sound_forgotten
+from lifelog_resources.recurrences import implied_occurrences
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _ID_ROUNDING = timedelta(seconds=2)
@@ -26,6 +28,7 @@ def events_of_episode(home: Home, episode: Episode) -> list[Event]:
     items = set(episode.items)
     days = {day_of(point_of(item)[1], home.zone) for item in items}
     around = [event for day in days for event in home.ledger.events_of(day, home.zone)]
+    around += [event for day in days for event in implied_occurrences(home, day, day)]
     own = [event for event in around if event.id in items]
     others = kind_named(episode.kind).also_forgotten(own, around, home.ledger)
     # An anchor's tombstone keeps later versions of its item out.
@@ -48,7 +51,8 @@ def choose_episode(erasure: Erasure, episode_id: str) -> None:
     day = day_of(moment, home.zone)
     days = each_day(day - 3 * DAY, day + DAY)
     nearby = (transcript.episode for near in days for transcript in current_transcripts(home, near))
-    holding = [episode for episode in nearby if item in episode.items]
+    implied = (transcript.episode for transcript in implied_transcripts(home, day))
+    holding = [episode for episode in (*nearby, *implied) if item in episode.items]
     # One recording can hold several episodes. The id of one that is erased must not lead to its neighbour.
     if is_sound_forgotten(home.ledger, moment + _ID_ROUNDING):
         holding = [
@@ -108,9 +112,10 @@ def _length(length: str) -> timedelta:
 
 
 def _moment(home: Home, typed: str | None, days_on: int) -> datetime:
-    """A typed time. A day alone gives its start, or with `days_on` of 1 its end."""
+    """A typed time. A day or a period alone gives its start, or with `days_on` of 1 its end."""
     if not typed:
         raise LifelogError("A span needs both --since and --until")
     if ":" in typed or re.search(r"\dT\d", typed.upper()):
         return parse_time(typed, home.zone)
-    return start_of(parse_day(typed, home.zone) + days_on * DAY, home.zone)
+    first, last = parse_span(typed, home.zone)
+    return start_of(last + DAY if days_on else first, home.zone)

@@ -13,7 +13,7 @@ def tool(
     status: Literal["open", "overdue", "done", "dismissed", "all"] = "open",
     who: Annotated[str | None, Field(description="Who owes them: a name, or `me` for the owner.")] = None,
     to: Annotated[str | None, Field(description="To whom they are owed: a name, or `me`.")] = None,
-    since: Annotated[str | None, Field(description="YYYY-MM-DD: made on this day or later.")] = None,
+    since: Annotated[str | None, Field(description="Made on this day or later: YYYY-MM-DD, or words.")] = None,
     until: str | None = None,
     limit: Limit = 30,
     offset: Offset = 0,

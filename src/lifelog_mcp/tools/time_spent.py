@@ -9,17 +9,17 @@ from lifelog_mcp.replies import refusal, reply
 
 def tool(
     access: Access,
-    date: Annotated[str, Field(description="YYYY-MM-DD, YYYY-MM, YYYY, `today` or `yesterday`.")] = "today",
+    date: Annotated[str, Field(description="YYYY-MM-DD, YYYY-MM, YYYY, or words such as `last week`.")] = "today",
     period: Literal["day", "week", "month", "year"] | None = None,
 ) -> CallToolResult:
     """Where the owner's hours at the computer went: by category, app, site and project folder, beside the period
     before, with focus runs and goals. Use it for "how long did I spend on…".
     """
-    from lifelog_recall.time_use.report import period_named, time_report
+    from lifelog_recall.time_use.report import report_on
 
     if access.kinds is not None:
         return refusal("This server shows only some kinds of episode, and no time use.")
-    found = time_report(access.home, *period_named(date, period, access.home.zone))
+    found = report_on(access.home, date, period)
     for totals in (found, found.before):
         totals.sites, totals.folders = (dict(list(part.items())[:50]) for part in (totals.sites, totals.folders))
     if found.period == "year":

@@ -18,7 +18,7 @@ from lifelog_resources.home import Home
 STATUSES = ("open", "overdue", "done", "dismissed", "all")
 DEFAULT_LIMIT = 50
 MOST = 500
-_PRESSING = timedelta(days=30)
+PRESSING = timedelta(days=30)
 """An open commitment that is overdue by more has most likely been settled outside the record."""
 
 
@@ -83,7 +83,7 @@ def by_urgency(facts: Iterable[Fact], today: date) -> list[Fact]:
     """Open ones first, and the sure before the suggested. Among those, by their date if it presses, then the newest."""
 
     def rank(fact: Fact) -> tuple[bool, bool, date, float]:
-        due = fact.due if fact.due and not fact.status and fact.due >= today - _PRESSING else date.max
+        due = fact.due if fact.due and not fact.status and fact.due >= today - PRESSING else date.max
         return bool(fact.status), fact.confidence < SURE, due, -fact.said_at.timestamp()
 
     return sorted(filter(is_commitment, facts), key=rank)

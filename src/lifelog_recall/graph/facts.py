@@ -67,7 +67,7 @@ def nodes_named(presenter: FactPresenter, name: str) -> tuple[list[str], list[st
 
 def facts(home: Home, entity: str, as_of: str | date | None = None, kinds: Collection[str] | None = None) -> Facts:
     entity, presenter = asked(entity, "a name"), FactPresenter(home, kinds)
-    day = period(as_of, None, home.zone)[0] or home.today()
+    day = period(None, as_of, home.zone)[1] or home.today()
     end = start_of(day + DAY, home.zone)
     answer = Facts(entity=entity, as_of=day, facts=[], seen=[], notes=presenter.gaps(None, day))
     try:

@@ -5,11 +5,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from lifelog_core.facts import AGENT, BUILT_IN, DETAILS, DONE, SURE, Fact
+from lifelog_core.facts import AGENT, BUILT_IN, DETAILS, DONE, SURE, Fact, digest
 from lifelog_core.outlines import clipped
+from lifelog_core.records import Turn
 from lifelog_recall.graph.fact_views import FactPresenter
 from lifelog_recall.quotes import one_line
 from lifelog_resources.graph.reader import FactFilter
+
+_LONGEST_QUOTE = 400
 
 
 class Item(BaseModel):
@@ -22,6 +25,10 @@ class Item(BaseModel):
     said_at: str
     said_by: str
     found_by: str = Field(default=BUILT_IN, description="`lifelog`, `language_model` or `agent`.")
+
+    @property
+    def source(self) -> str:
+        return f"[{self.episode_id} #{self.turn}]"
 
     def cited(self, statement: str, *remarks: str) -> str:
         """One line of an answer: the statement, the quote if it adds anything, and where it was said."""
@@ -88,6 +95,31 @@ def _item_fields(presenter: FactPresenter, fact: Fact) -> dict[str, Any]:
     }
 
 
+def fact_item(presenter: FactPresenter, fact: Fact) -> Item:
+    return Item(**_item_fields(presenter, fact))
+
+
+def turn_item(presenter: FactPresenter, turn: Turn, quote: str | None = None, text: str | None = None) -> Item:
+    """A turn as evidence. `quote` is a part of its text. Unless `text` is given, it is who said that, and when."""
+    quote, said_by = (quote or turn.text)[:_LONGEST_QUOTE], presenter.say.speaker(presenter.names.speaker(turn.speaker))
+    said_at, more = presenter.time(turn.ts), "…" if len(quote) == _LONGEST_QUOTE else ""
+    return Item(
+        id=digest(turn.uid or turn.chunk_id, turn.start, quote),
+        text=one_line(text or f"{said_at[:10]} {said_by}{':' if said_by else ''} “{quote}{more}”"),
+        episode_id=turn.episode_id,
+        turn=turn.n,
+        quote=quote,
+        uid=turn.uid,
+        said_at=said_at,
+        said_by=said_by,
+    )
+
+
+def with_text(item: Item, text: str) -> Item:
+    """The same citation under another statement, without the fields of its special kind."""
+    return Item(**{field: getattr(item, field) for field in Item.model_fields} | {"text": one_line(text)})
+
+
 def decision_item(presenter: FactPresenter, fact: Fact) -> Decision:
     return Decision(**_item_fields(presenter, fact), suggested=fact.confidence < SURE, replaced_by=fact.replaced_by)
 
@@ -108,7 +140,7 @@ def commitment_item(presenter: FactPresenter, fact: Fact) -> Commitment:
         suggested=fact.confidence < SURE,
         overdue=not fact.status and fact.due is not None and fact.due < presenter.today,
         closed_at=presenter.time(fact.held_until) if fact.status and fact.held_until else None,
-        closed_by=next((Item(**_item_fields(presenter, closing)) for closing in closings), None),
+        closed_by=next((fact_item(presenter, closing) for closing in closings), None),
     )
 
 

@@ -47,7 +47,7 @@ class Network(BaseModel):
 
 def network(home: Home, as_of: str | date | None = None, language: str | None = None) -> Network:
     """The stated facts that held, and the 30 days of episodes up to that day. With no day, up to the last episode."""
-    presenter, day = FactPresenter(home, language=language), period(as_of, None, home.zone)[0]
+    presenter, day = FactPresenter(home, language=language), period(None, as_of, home.zone)[1]
     answer = Network(as_of=day or home.today(), notes=presenter.gaps())
     try:
         for span in presenter.graph.tally("min(f.held_from), max(f.held_from)", FactFilter(["episode"])):

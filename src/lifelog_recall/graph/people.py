@@ -10,6 +10,7 @@ from lifelog_core.days import from_micros, now
 from lifelog_core.facts import SURE, TOOK_PART, searchable
 from lifelog_core.plurals import counted
 from lifelog_core.words import plain, words_of
+from lifelog_recall.agenda.events import AgendaEvent, meetings_naming, meetings_with
 from lifelog_recall.graph.commitments import by_urgency
 from lifelog_recall.graph.details import details_of
 from lifelog_recall.graph.fact_views import CitedFact, FactPresenter, asked, noted
@@ -63,12 +64,16 @@ class Profile(PersonMatch):
     often_with: dict[str, int]
     mentions: list[CitedFact]
     last_spoke_of: LastTalk | None = Field(description="The latest episode together that was more than small talk.")
+    next_meeting: AgendaEvent | None = Field(
+        description="The next calendar event that they are invited to or named in."
+    )
     details: list[Detail] = Field(description="Old values too.")
     facts: list[CitedFact]
     commitments: list[CitedFact]
 
     def lines(self) -> Iterator[str]:
         yield f"# {self.line}"
+        yield from ["## Next meeting", self.next_meeting.line] if self.next_meeting else ()
         yield from ["## Details", *(detail.line for detail in self.details)] if self.details else ()
         yield from self.last_spoke_of.lines if self.last_spoke_of else ()
         listed_above = {detail.id for detail in self.details}
@@ -119,6 +124,8 @@ def people(home: Home, name: str, kinds: Collection[str] | None = None, language
             and presenter.graph.things_named(searchable(name))
         ):
             notes.append("It has come up, but nothing shows that it is a person. `timeline` gives where.")
+        if not (person or found) and (meeting := next(meetings_naming(presenter, name), None)):
+            notes.append(f"They are only in a coming meeting: {meeting.text} {meeting.source}")
         if not (person or found) and (alike := _spelt_alike(presenter, name)):
             notes.append(one_line(f"Did you mean {' or '.join(alike)}?"))
         return PeopleAnswer(person=person, matches=[match for _, match in found], notes=notes)
@@ -219,6 +226,7 @@ def _profile(presenter: FactPresenter, person: Person, match: PersonMatch) -> Pr
         often_with=dict(often.most_common(10)),
         mentions=[presenter.told(fact) for fact in reversed(mentions)],
         last_spoke_of=last_talk(presenter, sorted(together, key=together.__getitem__, reverse=True)),
+        next_meeting=next(meetings_with(presenter, person), None),
         details=details_of(presenter, person, stated),
         facts=[presenter.told(fact) for fact in sure[-_FACTS:]],
         commitments=[presenter.told(fact) for fact in by_urgency(current, presenter.today)[:_FACTS]],

@@ -16,7 +16,7 @@ from lifelog_recall.graph.fact_views import CitedFact, FactPresenter, asked, not
 from lifelog_recall.graph.facts import nodes_named, telling_words
 from lifelog_recall.graph.thread_following import later_turns
 from lifelog_recall.quotes import heading, quoted, turn_lines
-from lifelog_recall.search import search
+from lifelog_recall.search import NOTHING_IS_CLOSE, search
 from lifelog_recall.search.answer import Passage
 from lifelog_resources.graph.database import GraphLostError
 from lifelog_resources.graph.reader import FactFilter
@@ -74,7 +74,10 @@ def timeline(
         found.notes.append("Older facts are left out: give `until`, or a larger limit.")
     # A search fills its budget, and in order of time its weakest passages would look as good as its best.
     words = set(telling_words(topic, home.settings.language))
-    found.passages = [passage for passage in found.passages if _names(passage, topic, words)] or found.passages
+    named = [passage for passage in found.passages if _names(passage, topic, words)]
+    if NOTHING_IS_CLOSE in found.notes and (named or facts):
+        found.notes.remove(NOTHING_IS_CLOSE)
+    found.passages = named or found.passages
     with contextlib.suppress(GraphLostError):
         found.passages += _later_passages(presenter, found.passages, topic, words, last, limit)
         facts = _with_decisions_of(presenter, facts, found.passages)

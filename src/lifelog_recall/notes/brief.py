@@ -1,7 +1,6 @@
 """An agent's start-up brief. A project's is sent unasked, so of what is personal it holds only pinned preferences."""
 
 import contextlib
-import math
 import re
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -15,6 +14,7 @@ from lifelog_core.markdown_tasks import tasks_in
 from lifelog_core.notes import Note
 from lifelog_core.outlines import clipped
 from lifelog_core.sources.notes import NOTE
+from lifelog_recall.budget import as_markdown, check_budget, lines_that_fit, tokens_in
 from lifelog_recall.graph.commitments import commitments
 from lifelog_recall.graph.fact_views import FactPresenter
 from lifelog_recall.notes.listing import of_project
@@ -24,7 +24,6 @@ from lifelog_resources.graph.database import GraphLostError
 from lifelog_resources.graph.reader import FactFilter
 from lifelog_resources.home import Home
 
-SMALLEST, LARGEST = 100, 8000
 _HALF_LIFE_DAYS = 30
 _TODO = re.compile(r"^[ \t]*TODO:[ \t]*(\S.*)", re.MULTILINE)
 _FOR_EVERY_PROJECT = ("preference", "style")
@@ -36,14 +35,6 @@ class Brief(BaseModel):
     text: str
     tokens: int = Field(description="An estimate, on the high side.")
     left_out: int = Field(description="How many lines did not fit.")
-
-
-def tokens_in(text: str) -> int:
-    """An estimate of a text's tokens.
-
-    No tokenizer suits every agent. Three bytes a token holds for English, code and Vietnamese.
-    """
-    return math.ceil(len(text.encode()) / 3)
 
 
 def standing(note: Note, moment: datetime) -> float:
@@ -59,8 +50,7 @@ def brief(home: Home, project: str | None = None, budget: int = 1500, kinds: Col
     """With no project: all that is pinned, and the open commitments."""
     if len(name := " ".join(folder_name((project or "").strip()).split())) > 100:
         raise LifelogError("Give the project's name or its folder")
-    if not SMALLEST <= budget <= LARGEST:
-        raise LifelogError(f"The budget is from {SMALLEST} to {LARGEST:,} tokens")
+    check_budget(budget)
     notes, longest = _standing_notes(home, kinds), min(budget, 2000)
     if name:
         own, work = of_project(notes, name), latest_work(home, name, kinds)
@@ -83,7 +73,9 @@ def brief(home: Home, project: str | None = None, budget: int = 1500, kinds: Col
     if not any(sections.values()):
         text = f"# {name}\n\nNothing is recorded of this project." if name else "Nothing is pinned or open."
         return Brief(project=name, text=text, tokens=tokens_in(text), left_out=0)
-    text, left_out = _fitted(f"# {name or 'Pinned and open'}", sections, budget)
+    title = f"# {name or 'Pinned and open'}"
+    kept = lines_that_fit(title, sections, budget)
+    text, left_out = as_markdown(title, kept), sum(map(len, sections.values())) - sum(map(len, kept.values()))
     return Brief(project=name, text=text, tokens=tokens_in(text), left_out=left_out)
 
 
@@ -114,23 +106,3 @@ def _open_items(home: Home, notes: list[Note]) -> Iterator[str]:
 def _line(home: Home, note: Note, most: int) -> str:
     text = clipped(" ".join(note.content.text.split()), most)
     return f"- {day_of(note.updated_at, home.zone)} {note.content.type}: {text} [{note.id}]"
-
-
-def _fitted(title: str, sections: dict[str, list[str]], budget: int) -> tuple[str, int]:
-    """Pinned notes first. Then the other sections take turns, so that a long one cannot crowd out the rest."""
-    kept: dict[str, list[str]] = {name: [] for name in sections}
-    room, left_out = budget - tokens_in(title), 0
-    turns = sorted(
-        (at if order else -1, order, at, name, line)
-        for order, (name, lines) in enumerate(sections.items())
-        for at, line in enumerate(lines)
-    )
-    for *_, name, line in turns:
-        cost = tokens_in(f"\n{line}" if kept[name] else f"\n\n## {name}\n{line}")
-        if cost > room:
-            left_out += 1
-        else:
-            kept[name].append(line)
-            room -= cost
-    told = ["\n".join([f"## {name}", *lines]) for name, lines in kept.items() if lines]
-    return "\n\n".join([title, *told]), left_out

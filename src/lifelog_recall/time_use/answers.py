@@ -48,7 +48,7 @@ class GoalProgress(Goal):
 
 
 class TimeReport(Totals):
-    period: Period
+    period: Period | Literal["days"] = Field(description="`days`, if they are no whole week, month or year.")
     before: Totals
     days: list[DayOfUse]
     focus_runs: list[FocusRun] = Field(description="The longest 50, in time order.")

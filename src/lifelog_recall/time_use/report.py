@@ -1,14 +1,15 @@
 """A day, week, month or year beside the one before. Every figure comes from the same slots."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
+from typing import get_args
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from dateutil.relativedelta import relativedelta
 
-from lifelog_core.days import DAY, bounds, each_day, monday_of, parse_day, shown, start_of
+from lifelog_core.dates.typed import parse_span
+from lifelog_core.days import DAY, bounds, each_day, monday_of, shown, start_of
 from lifelog_core.time_use.rules import GOAL_SET, OTHER, RULE_SET, Goal, Rules, goals_of
 from lifelog_recall.time_use.answers import DayOfUse, FocusRun, GoalProgress, Period, TimeReport, Totals
 from lifelog_recall.time_use.blocks import Blocks, totals
@@ -25,11 +26,10 @@ def span_of(day: date, period: Period) -> tuple[date, date]:
     return first, first + length - DAY  # type: ignore[operator]
 
 
-def period_named(typed: str, period: Period | None, zone: ZoneInfo) -> tuple[date, Period]:
-    """A year or a month alone means all of it."""
-    if found := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?))?", typed.strip()):
-        return parse_day(f"{found[1]}-{found[2] or 1}-1", zone), period or ("month" if found[2] else "year")
-    return parse_day(typed, zone), period or "day"
+def report_on(home: Home, typed: str, period: Period | None = None) -> TimeReport:
+    """The report of the days that were typed, or of the `period` that holds the first of them."""
+    first, last = parse_span(typed, home.zone)
+    return time_report(home, first, period) if period else report_between(home, first, last)
 
 
 def shown_second(second: int, zone: ZoneInfo) -> str:
@@ -37,15 +37,21 @@ def shown_second(second: int, zone: ZoneInfo) -> str:
 
 
 def time_report(home: Home, day: date, period: Period = "day") -> TimeReport:
-    first, last = span_of(day, period)
-    earlier, weeks = span_of(first - DAY, period), (monday_of(first), monday_of(last) + 6 * DAY)
+    return report_between(home, *span_of(day, period))
+
+
+def report_between(home: Home, first: date, last: date) -> TimeReport:
+    """Days that are no whole week, month or year stand beside as many days before them."""
+    period = next((whole for whole in get_args(Period) if span_of(first, whole) == (first, last)), None)
+    earlier = span_of(first - DAY, period) if period else (first - (last - first) - DAY, first - DAY)
+    weeks = monday_of(first), monday_of(last) + 6 * DAY
     goals = goals_of(home.ledger.decisions(GOAL_SET))
     weekly = period == "day" and any(goal.per == "week" for goal in goals)
     counter = _Counter(home, min(earlier[0], weeks[0]) if weekly else earlier[0], (weeks[1] if weekly else last) + DAY)
     own, runs = counter.totals(first, last), counter.focus_runs(first, last)
     return TimeReport(
         **dict(own),
-        period=period,
+        period=period or "days",
         before=counter.totals(*earlier),
         days=list(counter.days(first, last)),
         focus_runs=[

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lifelog_core.routing import Lane
-from lifelog_core.settings.llm import LLM_TASKS
+from lifelog_core.settings.llm import PIPELINE_TASKS
 from lifelog_resources.catalog import erasure
 from lifelog_resources.catalog.spans import Span
 from lifelog_resources.decisions import places
@@ -70,7 +70,9 @@ class Entry:
 
 def _language_model(home: Home) -> str:
     settings = home.settings
-    left_out = "".join(f"/no {task}" for task in LLM_TASKS if settings.llm_model and task not in settings.llm_tasks)
+    left_out = "".join(
+        f"/no {task}" for task in PIPELINE_TASKS if settings.llm_model and task not in settings.llm_tasks
+    )
     return f"{settings.llm_model or ''}/{','.join(settings.language)}{left_out}"
 
 

@@ -1,14 +1,15 @@
 """Narrow questions to the ledger, such as those by which an import tells new items from new versions of stored ones."""
 
 from collections.abc import Collection, Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from lifelog_core.days import to_micros
+from lifelog_core.days import DAY, start_of, to_micros
 from lifelog_core.records import OWNER_SOURCE, Event
 from lifelog_resources.ledger import Ledger, rows
-from lifelog_resources.ledger.schema import events, tombstones
+from lifelog_resources.ledger.schema import events, tombstones, visits
 from lifelog_resources.ledger.tombstones import digest_of
 
 _BATCH = 5000
@@ -62,6 +63,24 @@ def decisions_between(ledger: Ledger, kind: str, start: datetime, end: datetime)
     # Asked for the source too, the database would pass over the index of times.
     found = _select(ledger, events.c.ts.between(to_micros(start), to_micros(end)), events.c.type == kind)
     return sorted((event for event in found if event.source == OWNER_SOURCE), key=lambda event: event.position)
+
+
+def events_bearing_on(ledger: Ledger, types: Collection[str], first: date, last: date, zone: ZoneInfo) -> list[Event]:
+    """The events of these types that lie in these days or bear on them, and all that changes those. In ledger order."""
+    start, end = to_micros(start_of(first, zone)), to_micros(start_of(last + DAY, zone))
+    visiting = events.c.position.in_(sa.select(visits.c.position).where(visits.c.day.between(first, last)))
+    found = _select(ledger, events.c.ts >= start, events.c.ts < end, events.c.type.in_(types))
+    found += _select(ledger, visiting, events.c.type.in_(types))
+    uids = {uid for event in found for uid in (event.uid, event.text("revises")) if uid}
+    found += [event for batch in _batches(uids) for event in _select(ledger, events.c.about.in_(batch))]
+    return sorted({event.position: event for event in found}.values(), key=lambda event: event.position)
+
+
+def has_events_after(ledger: Ledger, position: int, types: Collection[str]) -> bool:
+    """Whether an event of these types, or any decision of the owner's, came after this position."""
+    wanted = events.c.type.in_(types) | (events.c.source == OWNER_SOURCE)
+    with ledger.engine.connect() as db:
+        return bool(db.scalar(sa.select(sa.exists().where(events.c.position > position, wanted))))
 
 
 def events_near(ledger: Ledger, source: str, moments: Iterable[datetime], reach: timedelta) -> Iterator[Event]:

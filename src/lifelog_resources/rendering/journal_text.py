@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 
+from lifelog_core.days import DAY
 from lifelog_core.journal import Journal, Outline
 from lifelog_core.records import Turn
 from lifelog_core.source_declarations import JournalSection
@@ -50,11 +51,11 @@ class JournalText:
     def _title(self, journal: Journal) -> str:
         if journal.period == "week":
             return self._say("Week of {} to {}", journal.first, journal.last)
-        return (
-            self._say.day(journal.first)
-            if journal.period == "day"
-            else self._say("Month of {}", f"{journal.first:%Y-%m}")
-        )
+        if journal.period == "day":
+            return self._say.day(journal.first)
+        if journal.first.day == 1 and (journal.last + DAY).day == 1:
+            return self._say("Month of {}", f"{journal.first:%Y-%m}")
+        return self._say("{} to {}", journal.first, journal.last)
 
     def _own(self, text: str) -> str:
         """The owner's text on one line, so that it cannot pass for a heading."""

@@ -8,7 +8,7 @@ import { Uploads } from "./parts/uploads.js";
 import { useRoute } from "./router.js";
 import { html, render, useEffect, useErrorBoundary, useRef, useState } from "./vendor/preact.js";
 
-const VIEWS = ["day", "conversations", "episode", "search", "people", "time", "notes", "graph", "system"];
+const VIEWS = ["day", "brief", "conversations", "episode", "search", "people", "time", "notes", "graph", "system"];
 const sections = () => [
   ["day", "/", t("Today")],
   ["conversations", "/conversations", t("Conversations")],
@@ -70,7 +70,7 @@ function App() {
   const down = offline && html`<p class="banner problem" role="alert">${t("The server cannot be reached. What you typed is kept.")}</p>`;
   if (signedOut) return html`<${SignIn} />`;
   if (!session) return down;
-  const current = route.view === "episode" ? "conversations" : route.view;
+  const current = { episode: "conversations", brief: "day" }[route.view] ?? route.view;
   return html`
     <header class="top">
       <a class="skip" href="#main">${t("Skip to content")}</a>

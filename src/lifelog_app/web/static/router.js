@@ -39,6 +39,7 @@ export function useRoute() {
 
 export const episodeLink = (id, turn) => `/episode/${id}${turn ? `?turn=${turn}` : ""}`;
 export const personLink = (name) => `/people/${encodeURIComponent(name)}`;
+export const briefLink = (about) => `/brief/${encodeURIComponent(about)}`;
 
 addEventListener("click", (event) => {
   const link = event.target.closest?.("a[href^='/']:not([href^='/api/'])");

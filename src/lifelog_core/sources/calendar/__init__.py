@@ -14,6 +14,7 @@ from lifelog_core.paragraphs import paragraphs_of
 from lifelog_core.records import Event
 from lifelog_core.routing import Lane, Route, revised_uid
 from lifelog_core.source_declarations import EpisodeKind, EventType, JournalSection, Source, StoredEvents
+from lifelog_core.sources.calendar.series import SERIES
 
 UNTITLED = "Untitled event"
 _LONGEST_SNAPSHOT = timedelta(days=62)
@@ -139,4 +140,4 @@ def _draft(event: Event, versions: list[Event], zone: ZoneInfo) -> EpisodeDraft:
     return EpisodeDraft(CALENDAR.name, title[:200], said, details, ended_at=end, unsaid=versions)
 
 
-SOURCE = Source((EVENT, SNAPSHOT), (CALENDAR,), drafts)
+SOURCE = Source((EVENT, SNAPSHOT, SERIES), (CALENDAR,), drafts)

@@ -14,6 +14,9 @@ from lifelog_core.routing import Lane, Route, revised_uid
 from lifelog_core.source_declarations import EpisodeKind, EventType, FindForgotten, JournalSection, Source, StoredEvents
 from lifelog_core.sources.chat import whatsapp
 
+ASSISTANT_SOURCES = ("chatgpt", "claude")
+"""The other party of their chats is a program, which waits for no reply."""
+
 
 def recalled_uid(undo: Event) -> str | None:
     parts = [undo.text(field) for field in ("thread_kind", "thread_id", "msg_id")]

@@ -29,7 +29,7 @@ _DAY = (
     r"(?:\d\d?(?:st|nd|rd|th)?|(?:twenty[ -]|thirty[ -])?(?:first|second|third|(?:four|fif|six|seven|eigh)(?:teen)?th"
     "|ninth|tenth|eleventh|twelfth|thirteenth|nineteenth|twentieth|thirtieth))"
 )
-_DATE = any_of(
+DATE = any_of(
     rf"{_DAY}(?: of)? {_MONTH}(?:,? \d{{4}})?|{_MONTH}\.?(?: the)? {_DAY}(?:,? \d{{4}})?",
     r"(?:mùng |mồng )?\d\d? (?:tháng|thg) ?(?:\d\d?|giêng|chạp|tư)(?:(?: năm |/| )\d{4})?(?: âm(?: lịch)?)?",
     r"\d{4}-\d\d-\d\d|[0-3]?\d[/.-][0-3]?\d[/.-]\d\d(?:\d\d)?|[0-3]?\d[/.-][0-3]?\d(?: âm(?: lịch)?)?",
@@ -99,7 +99,7 @@ def candidates_in(exchange: Exchange, at: int) -> Iterator[Candidate]:
     if _DIGIT.search(text) or exchange.last_brought_up("address", at) is not None:
         spans["address"] = list(address_spans(text))
     if exchange.is_in_the_air("birthday", at):
-        spans["birthday"] = [found.span() for found in _DATE.finditer(text) if not _UNIT.match(text, found.end() + 1)]
+        spans["birthday"] = [found.span() for found in DATE.finditer(text) if not _UNIT.match(text, found.end() + 1)]
     if exchange.is_in_the_air("allergy", at):
         spans["allergy"] = list(allergen_spans(text, exchange.is_reply("allergy", at)))
     is_reply = exchange.is_reply("employer", at)
@@ -113,7 +113,7 @@ def candidates_in(exchange: Exchange, at: int) -> Iterator[Candidate]:
 
 def _is_phone(written: str) -> bool:
     most_digits = 13 if "+" in written or written.startswith("00") else 11
-    return 8 <= len(_DIGIT.findall(written)) <= most_digits and not _DATE.fullmatch(written)
+    return 8 <= len(_DIGIT.findall(written)) <= most_digits and not DATE.fullmatch(written)
 
 
 def _is_shared(email: str) -> bool:

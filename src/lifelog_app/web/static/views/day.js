@@ -1,6 +1,7 @@
 import { shared, url, useApi } from "../api.js";
 import { addDays, dayName, daysName, isDay, language, longDay, t } from "../language.js";
 import { Card, Choice, DayPicker, Loaded, Notes, Title, unmarked } from "../parts/basics.js";
+import { TodaysBriefs } from "../parts/brief.js";
 import { Ribbon } from "../parts/ribbon.js";
 import { ChooseFiles } from "../parts/uploads.js";
 import { episodeLink, go, personLink } from "../router.js";
@@ -64,6 +65,7 @@ export default function Day({ id, query }) {
       <${DayPicker} day=${day} before=${addDays(day, -step)} after=${addDays(day, step)} choose=${open} />
       <${ChooseFiles} label=${t("Add files")} />
     <//>
+    ${day === today && period === "day" && html`<${TodaysBriefs} />`}
     <${Loaded} from=${journal}>
       ${({ text, episodes, notes }) => {
         const sections = sectionsOf(text);

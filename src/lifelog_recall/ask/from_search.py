@@ -1,0 +1,50 @@
+"""Any other question: the turn that best answers it is quoted."""
+
+import re
+
+from lifelog_core.sources import kind_named
+from lifelog_core.understanding.requests import asks_something
+from lifelog_recall.agenda.events import event_item
+from lifelog_recall.ask.answer import Answer
+from lifelog_recall.ask.asked import Asked
+from lifelog_recall.graph.items import Item, turn_item
+from lifelog_recall.search.candidate_turns import Candidate
+from lifelog_recall.search.excerpts import best_sentence
+from lifelog_resources.current_episodes import find_transcript
+
+_EVIDENCE = 10
+_NEAREST = 3
+_SHORT_QUESTION = 160
+
+
+def quoted_answer(asked: Asked, must_have: re.Pattern[str] | None = None) -> Answer:
+    """With `must_have`, only a turn that has it can answer."""
+    found = asked.search()
+    fitting = [hit for hit in found.turns[:_EVIDENCE] if not must_have or must_have.search(hit.turn.text)]
+    if not fitting or not found.close:
+        nearest = [_item(asked, hit) for hit in found.turns[:_NEAREST]]
+        nothing = asked.say("The record does not say.")
+        return Answer(answered=False, answer=nothing, evidence=nearest, source="search", notes=found.notes)
+    told = _with_reply(asked, fitting[0])
+    others = [_item(asked, hit) for hit in fitting[1:]]
+    evidence = list({(item.episode_id, item.turn): item for item in [*told, *others]}.values())[:_EVIDENCE]
+    answer = "\n".join(item.text for item in told)
+    return Answer(answered=True, answer=answer, evidence=evidence, source="search", notes=found.notes)
+
+
+def _item(asked: Asked, hit: Candidate) -> Item:
+    is_event = kind_named(hit.window.kind).scheduled and hit.turn.n == 1
+    if is_event and (event := find_transcript(asked.home, hit.turn.episode_id)) and event.turns:
+        return event_item(asked.presenter, event)
+    return turn_item(asked.presenter, hit.turn, best_sentence(hit.turn.text, asked.text))
+
+
+def _with_reply(asked: Asked, hit: Candidate) -> list[Item]:
+    """A turn that only asks is quoted with what another said next."""
+    items = [_item(asked, hit)]
+    if len(hit.turn.text) <= _SHORT_QUESTION and asks_something(hit.turn.text):
+        transcript = find_transcript(asked.home, hit.turn.episode_id)
+        later = transcript.turns[hit.turn.n : hit.turn.n + 3] if transcript else []
+        if reply := next((turn for turn in later if turn.speaker != hit.turn.speaker), None):
+            items.append(turn_item(asked.presenter, reply, best_sentence(reply.text, asked.text)))
+    return items

@@ -1,0 +1,63 @@
+"""Messages that asked the owner something and got no reply."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from lifelog_core.days import DAY, each_day
+from lifelog_core.person_names import bare
+from lifelog_core.records import Turn
+from lifelog_core.sources import kind_named
+from lifelog_core.sources.chat import ASSISTANT_SOURCES
+from lifelog_core.understanding.requests import asks_something, calls_by_name
+from lifelog_core.words import plain, words_of
+from lifelog_recall.graph.fact_views import FactPresenter
+from lifelog_recall.graph.items import Item, turn_item, with_text
+from lifelog_resources.current_episodes import current_transcripts
+from lifelog_resources.decisions.links import ME
+from lifelog_resources.storage.day_tables import DamagedTableError
+
+LOOKED_BACK = 7 * DAY
+
+
+def unanswered(presenter: FactPresenter) -> list[Item]:
+    """Of each chat of the last week, the last such message. The newest first."""
+    items = []
+    for title, turns in _threads(presenter):
+        if turn := _last_unanswered(presenter, title, turns):
+            item = turn_item(presenter, turn)
+            items.append(item if item.said_by == title else with_text(item, f"{item.text} ({title})"))
+    return sorted(items, key=lambda item: item.said_at, reverse=True)
+
+
+def _threads(presenter: FactPresenter) -> Iterator[tuple[str, list[Turn]]]:
+    turns: dict[tuple[str, str], list[Turn]] = defaultdict(list)
+    titles = {}
+    for day in each_day(presenter.today - LOOKED_BACK, presenter.today):
+        with contextlib.suppress(DamagedTableError):
+            for transcript in current_transcripts(presenter.home, day):
+                episode = transcript.episode
+                is_shown = presenter.kinds is None or episode.kind in presenter.kinds
+                if is_shown and kind_named(episode.kind).threaded and episode.source not in ASSISTANT_SOURCES:
+                    thread = episode.source, episode.details["thread"]
+                    turns[thread] += transcript.turns
+                    titles[thread] = episode.title
+    return ((titles[thread], own) for thread, own in turns.items())
+
+
+def _last_unanswered(presenter: FactPresenter, title: str, turns: Sequence[Turn]) -> Turn | None:
+    """In a group, only a message that names the owner asks them."""
+    names = presenter.names
+    others = {turn.speaker for turn in turns if not names.is_owner(turn.speaker)}
+    is_direct = len(others) == 1 and _is_named_for(title, next(iter(others)))
+    own_names = {bare(name) for name in (names.owner, *names.speaker_keys(ME)) if ":" not in name} - {"Me", ME}
+    for turn in reversed(turns):
+        if turn.speaker not in others:
+            break
+        if asks_something(turn.text) and (is_direct or calls_by_name(turn.text, own_names)):
+            return turn
+    return None
+
+
+def _is_named_for(title: str, sender: str) -> bool:
+    return not set(words_of(plain(bare(title)))).isdisjoint(words_of(plain(bare(sender)))) or title == sender
