@@ -63,12 +63,19 @@ def test_other_words_are_no_day(text):
     assert not dates_in(text, THURSDAY).spans or "February" in text
 
 
-@pytest.mark.parametrize(
-    "text", ["tôi qua nhà Lan", "tháng sau", "Mai nói gì", "we sat for 1/2 an hour", "thằng Ba", "next week"]
-)
-def test_a_question_with_no_past_date_keeps_all_its_words(text):
+@pytest.mark.parametrize("text", ["tôi qua nhà Lan", "Mai nói gì", "we sat for 1/2 an hour", "thằng Ba"])
+def test_a_question_with_no_date_keeps_all_its_words(text):
     dates = dates_in(text, THURSDAY)
-    assert (dates.spans, dates.words) == ((), frozenset())
+    assert (dates.spans, dates.words, dates.coming) == ((), frozenset(), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [("tháng sau", "04-01", "04-30"), ("next week", "03-16", "03-22"), ("mai tôi làm gì", "03-13", "03-13")],
+)
+def test_days_to_come_are_no_past_span(text, first, last):
+    dates = dates_in(text, THURSDAY)
+    assert (dates.spans, [tuple(map(str, span)) for span in dates.coming]) == ((), [(f"2026-{first}", f"2026-{last}")])
 
 
 @pytest.mark.parametrize(

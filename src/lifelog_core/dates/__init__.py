@@ -44,7 +44,8 @@ class Dates:
 
 def dates_in(question: str, today: date) -> Dates:
     """The days that a question speaks of. Most of its words are not dates."""
-    spans, words = set(), set()
+    spans: set[DaySpan] = set()
+    words: set[str] = set()
     for said, periods in _readings(_normalized(question), today, ahead=False):
         if past := [period for period in periods if period.first <= today and period.last >= FIRST_DAY]:
             spans.update((period.first, period.last) for period in past)

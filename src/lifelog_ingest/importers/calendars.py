@@ -61,7 +61,9 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             cause = str(error) if isinstance(error, LifelogError) else "its times or its recurrence cannot be read"
             yield Problem(f"event {number}", cause)
         else:
-            yield from items or [Skipped("outside the years taken", wanted=True)]
+            yield from items
+            if not items:
+                yield Skipped("outside the years taken", wanted=True)
         outlines.append(outline)
     yield from outlines
     for calendar in calendars:

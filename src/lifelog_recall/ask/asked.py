@@ -32,7 +32,7 @@ _FRAMING = any_of(
     "when's|where|where's|which|who|who's|whom|whose|will|with|yet|you",
     "à|ạ|ai|anh|bao giờ|bao nhiêu|biết|các|cái|chị|cho|chú|chưa|có|cô|còn|của|cuộc|đã|đang|đâu|đây|điều|được|em|gì",
     "giúp|hả|hãy|hiện (?:tại|giờ|nay)|hôm nào|khi nào|không|ko|là|lúc nào|mấy giờ|mấy|mình|một|nào|này|ngày nào|nhé",
-    "nhỉ|những|nữa|ở|ra sao|rồi|sẽ|ta|thế|thì|tôi|tớ|trong|tui|và|vào|vậy|về|với|xem",
+    "ngày|nhỉ|những|nữa|ở|ra sao|rồi|sẽ|ta|thế|thì|tôi|tớ|trong|tui|và|vào|vậy|về|với|xem",
 )
 """Words that frame a question, and say nothing of its subject."""
 

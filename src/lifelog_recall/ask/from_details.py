@@ -3,9 +3,10 @@
 import re
 
 from lifelog_core.facts import SURE
+from lifelog_core.records import Turn
 from lifelog_core.understanding.details.patterns import any_of
 from lifelog_recall.ask.answer import Answer
-from lifelog_recall.ask.asked import SAYS_I, Asked
+from lifelog_recall.ask.asked import SAYS_I, Asked, share_held
 from lifelog_recall.ask.from_search import quoted_answer
 from lifelog_recall.graph.details import is_detail
 from lifelog_recall.graph.statements import detail_statement
@@ -65,4 +66,10 @@ def from_details(asked: Asked) -> Answer | None:
         return asked.listing(
             "details", "", [detail_statement(presenter, fact) for fact in facts], presenter.gaps(stated_only=True)
         )
-    return quoted_answer(asked, _LOOKS_LIKE.get(predicate)) if asked.people and predicate != "birthday" else None
+
+    def can_answer(turn: Turn) -> bool:
+        is_theirs = presenter.names.speaker(turn.speaker) in (person.name for person in people)
+        is_of_them = is_theirs or any(share_held([name], turn.text) == 1 for name in asked.names)
+        return is_of_them and (predicate not in _LOOKS_LIKE or bool(_LOOKS_LIKE[predicate].search(turn.text)))
+
+    return quoted_answer(asked, can_answer) if asked.people and predicate != "birthday" else None

@@ -116,7 +116,8 @@ def from_decisions(asked: Asked) -> Answer | None:
 def from_timeline(asked: Asked) -> Answer | None:
     if not asked.has(_ASKS_FOR_COURSE) or not (subject := asked.rest(_COURSE, _OF_COURSE)):
         return None
-    found = timeline(asked.home, " ".join(subject), *(asked.past_days or (None, None)), _TURNS, asked.kinds)
+    first, last = asked.past_days or (None, None)
+    found = timeline(asked.home, " ".join(subject), first, last, _TURNS, asked.kinds)
     items: list[Item] = []
     for passage in (entry.passage for entry in found.moments if entry.passage):
         transcript = find_transcript(asked.home, passage.episode_id)

@@ -1,8 +1,10 @@
 """Any other question: the turn that best answers it is quoted."""
 
-import re
+from collections.abc import Callable
 
+from lifelog_core.records import Turn
 from lifelog_core.sources import kind_named
+from lifelog_core.understanding.details.patterns import any_of
 from lifelog_core.understanding.requests import asks_something
 from lifelog_recall.agenda.events import event_item
 from lifelog_recall.ask.answer import Answer
@@ -15,13 +17,13 @@ from lifelog_resources.current_episodes import find_transcript
 _EVIDENCE = 10
 _NEAREST = 3
 _SHORT_QUESTION = 160
+_IDENTIFIER = any_of("numbers?|passwords?|pin|codes?|id|số(?! tiền| lượng)|mật khẩu|mã")
 
 
-def quoted_answer(asked: Asked, must_have: re.Pattern[str] | None = None) -> Answer:
-    """With `must_have`, only a turn that has it can answer."""
+def quoted_answer(asked: Asked, can_answer: Callable[[Turn], bool] = lambda _: True) -> Answer:
     found = asked.search()
-    fitting = [hit for hit in found.turns[:_EVIDENCE] if not must_have or must_have.search(hit.turn.text)]
-    if not fitting or not found.close:
+    fitting = [hit for hit in found.turns[:_EVIDENCE] if can_answer(hit.turn)]
+    if not fitting or not found.close or _is_identifier_of_unknown(asked):
         nearest = [_item(asked, hit) for hit in found.turns[:_NEAREST]]
         nothing = asked.say("The record does not say.")
         return Answer(answered=False, answer=nothing, evidence=nearest, source="search", notes=found.notes)
@@ -30,6 +32,15 @@ def quoted_answer(asked: Asked, must_have: re.Pattern[str] | None = None) -> Ans
     evidence = list({(item.episode_id, item.turn): item for item in [*told, *others]}.values())[:_EVIDENCE]
     answer = "\n".join(item.text for item in told)
     return Answer(answered=True, answer=answer, evidence=evidence, source="search", notes=found.notes)
+
+
+def _is_identifier_of_unknown(asked: Asked) -> bool:
+    """Whether it asks for the number or code of something that the record never speaks of.
+
+    To the embedding model, a phone number is a fair answer to a question for a passport's.
+    """
+    thing = " ".join(asked.rest(_IDENTIFIER)) if asked.has(_IDENTIFIER) else ""
+    return bool(thing) and not asked.search(thing).close
 
 
 def _item(asked: Asked, hit: Candidate) -> Item:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from lifelog_core.days import DAY, each_day
 from lifelog_core.person_names import bare
-from lifelog_core.records import Turn
+from lifelog_core.records import OWNER, Turn
 from lifelog_core.sources import kind_named
 from lifelog_core.sources.chat import ASSISTANT_SOURCES
 from lifelog_core.understanding.requests import asks_something, calls_by_name
@@ -22,9 +22,10 @@ LOOKED_BACK = 7 * DAY
 
 def unanswered(presenter: FactPresenter) -> list[Item]:
     """Of each chat of the last week, the last such message. The newest first."""
-    items = []
-    for title, turns in _threads(presenter):
-        if turn := _last_unanswered(presenter, title, turns):
+    items, threads = [], list(_threads(presenter))
+    own_names = _own_names(presenter, [turns for _, turns in threads])
+    for title, turns in threads:
+        if turn := _last_unanswered(presenter, title, turns, own_names):
             item = turn_item(presenter, turn)
             items.append(item if item.said_by == title else with_text(item, f"{item.text} ({title})"))
     return sorted(items, key=lambda item: item.said_at, reverse=True)
@@ -45,12 +46,20 @@ def _threads(presenter: FactPresenter) -> Iterator[tuple[str, list[Turn]]]:
     return ((titles[thread], own) for thread, own in turns.items())
 
 
-def _last_unanswered(presenter: FactPresenter, title: str, turns: Sequence[Turn]) -> Turn | None:
+def _own_names(presenter: FactPresenter, threads: Sequence[Sequence[Turn]]) -> set[str]:
+    """The owner's name and handles, and the names under which they wrote in these chats."""
+    uids = [next((turn.uid for turn in turns if turn.speaker == OWNER), None) for turns in threads]
+    sent = presenter.home.ledger.events_by_uid(list(filter(None, uids)))
+    signed = (message.text("sender") or message.text("from_name") for message in sent)
+    names = presenter.names.owner, *presenter.names.speaker_keys(ME), *signed
+    return {bare(name) for name in names if ":" not in name and name.casefold() not in (ME, "you", "tôi")}
+
+
+def _last_unanswered(presenter: FactPresenter, title: str, turns: Sequence[Turn], own_names: set[str]) -> Turn | None:
     """In a group, only a message that names the owner asks them."""
     names = presenter.names
     others = {turn.speaker for turn in turns if not names.is_owner(turn.speaker)}
     is_direct = len(others) == 1 and _is_named_for(title, next(iter(others)))
-    own_names = {bare(name) for name in (names.owner, *names.speaker_keys(ME)) if ":" not in name} - {"Me", ME}
     for turn in reversed(turns):
         if turn.speaker not in others:
             break

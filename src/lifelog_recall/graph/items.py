@@ -117,7 +117,7 @@ def turn_item(presenter: FactPresenter, turn: Turn, quote: str | None = None, te
 
 def with_text(item: Item, text: str) -> Item:
     """The same citation under another statement, without the fields of its special kind."""
-    return Item(**{field: getattr(item, field) for field in Item.model_fields} | {"text": one_line(text)})
+    return Item.model_validate(item.model_dump(include=set(Item.model_fields)) | {"text": one_line(text)})
 
 
 def decision_item(presenter: FactPresenter, fact: Fact) -> Decision:

@@ -6,6 +6,7 @@ from lifelog_core.facts import AGENT, DETAILS, SURE, Fact
 from lifelog_recall.graph.commitments import by_urgency
 from lifelog_recall.graph.fact_views import FactPresenter
 from lifelog_recall.graph.items import Item, fact_item, with_text
+from lifelog_recall.quotes import one_line
 from lifelog_resources.graph.reader import FactFilter
 
 
@@ -21,7 +22,9 @@ def commitment_statement(presenter: FactPresenter, fact: Fact) -> Item:
     who, to = (say.speaker(presenter.person_name(node)) for node in (fact.subject, fact.object))
     due = fact.due and say("overdue since {}" if fact.due < presenter.today else "due {}", say.day(fact.due))
     parties = " → ".join(filter(None, [who or "?", to]))
-    return _with_remarks(presenter, fact, item, f"{parties}: {item.text}", due or say("said on {}", item.said_at[:10]))
+    # The text of an acceptance is the request that it answers.
+    words = item.text if one_line(item.quote) in one_line(item.text) else f"{item.text} “{item.quote}”"
+    return _with_remarks(presenter, fact, item, f"{parties}: {words}", due or say("said on {}", item.said_at[:10]))
 
 
 def decision_statement(presenter: FactPresenter, fact: Fact) -> Item:

@@ -12,7 +12,7 @@ from lifelog_resources.index.terms import labels_of
 from lifelog_resources.index.windows import IndexWindow
 from lifelog_resources.models.embedder import Vectors, unit
 
-Scores = NDArray[np.float64]
+Scores = NDArray[np.floating]
 
 
 @dataclass(frozen=True, slots=True)

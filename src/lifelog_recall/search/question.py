@@ -102,7 +102,8 @@ def read_question(query: str, today: date) -> Question:
         terms |= {term: share for term in forms(word) if term}
     terms |= dict.fromkeys((whole_numbers(text) + character_pairs(text))[:_MOST_TERMS], 1.0)
     plain = [forms(word)[0] for word in typed[:_MOST_TERMS]]
-    pairs = tuple(f"{term} {next_}" for term, next_ in pairwise(plain) if term in terms and next_ in terms)
+    paired = terms.keys() - {forms(word)[0] for word in dates.words}
+    pairs = tuple(f"{term} {next_}" for term, next_ in pairwise(plain) if term in paired and next_ in paired)
     literals, asks_when = _literals(text, dates), bool(_ASKS_WHEN.search(unmarked(text)))
     vietnamese = not english and (is_vietnamese(word.lower() for word in typed) or (not wordy and len(typed) > 3))
     kept, about_owner = tuple(telling[:_MOST_TERMS]), bool(_SAYS_I.search(text))

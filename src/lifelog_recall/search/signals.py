@@ -88,7 +88,8 @@ def _of_words(pool: CandidateTurns, clues: WeightedQuestion, forms: _Forms) -> S
 
 
 def _of_meaning(pool: CandidateTurns, meaning: QuestionMeaning | None, forms: _Forms) -> Signals:
-    own = key_words = with_last = with_next = usual = unusual_meaning = np.zeros(len(pool.candidates))
+    nothing: Scores = np.zeros(len(pool.candidates))
+    own = key_words = with_last = with_next = usual = unusual_meaning = nothing
     if meaning:
         pieces, starts = pool.vectors(meaning.model, meaning.vectors.shape[1])
         # A long turn is as close as its closest piece.

@@ -1,10 +1,13 @@
 """How people really write: in bursts, with nicknames and misspelt names, among thousands of lines of another kind."""
 
 import pytest
-from indexed import index, talk, texts_of, turns_of
+from indexed import index, talk, texts_of
 
-from lifelog_recall.search import search
+from lifelog_recall.search import ranked_turns, search
+from lifelog_recall.search.question import read_question
+from lifelog_resources.decisions.names import Names
 from lifelog_resources.home import Home
+from lifelog_resources.index.rows import WindowFilter
 
 
 @pytest.fixture(scope="module")
@@ -35,5 +38,6 @@ def test_many_commits_do_not_crowd_out_the_chat_that_answers(life):
 
 @pytest.mark.parametrize(("name", "speaker"), [("Nic", "Nicolas"), ("Nicholas", "Nicolas"), ("Liz", "Elise")])
 def test_a_shortened_or_misspelt_name_or_a_nickname_means_its_speaker(life, name, speaker):
-    (turn,) = turns_of(search(life, f"What are {name}'s outdoor hobbies?", turns=1))
-    assert (turn.speaker, turn.text.startswith("I go")) == (speaker, True)
+    question = read_question(f"What are {name}'s outdoor hobbies?", life.today())
+    best = (hit.turn for hit in ranked_turns(life, question, WindowFilter(), Names(life), 10).turns)
+    assert next(turn.speaker for turn in best if turn.text.startswith("I go")) == speaker

@@ -18,6 +18,7 @@ from lifelog_core.source_declarations import EventType
 
 FILE_SOURCE = "ics"
 TEMPLATES_KEPT = 5
+_EDITION: tuple[str, ...] = ("sequence", "modified")
 CONTENT = ("title", "location", "description", "key", "start", "end", "all_day", "cancelled", "attendees", "organizer")
 """The fields of an occurrence that its uid is made from, in this order."""
 SERIES = EventType(
@@ -73,7 +74,7 @@ class Series:
         """None if the event is malformed, as one that a device sent may be."""
         try:
             uid, until = bytes.fromhex(event.text("series_id")).decode(), date.fromisoformat(event.text("until"))
-            edition = {field: int(event.payload[field]) for field in ("sequence", "modified") if field in event.payload}
+            edition = {field: int(event.payload[field]) for field in _EDITION if field in event.payload}
             return cls(uid, event.text("rule"), until, tuple(map(str, event.payload["keys"])), edition)
         except (KeyError, TypeError, ValueError):
             return None
