@@ -19,7 +19,7 @@ def fill(home):
         "Priya",
         "Priya: Can you write the budget for the field trial?",
         "Bảo: Yes, I will send you the budget tomorrow",
-        "Priya: Great. I will send you the greenhouse keys in five days",
+        f"Priya: I'll send you the greenhouse keys on {birthday:%A}",
         "Priya: My email is priya@example.org",
     )
     chat(

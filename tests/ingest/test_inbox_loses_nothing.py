@@ -52,7 +52,7 @@ def test_zip_keeps_a_text_that_went_in_only_in_part(home):
         ("chat.txt", CHAT.encode("latin-1"), "not UTF-8"),
         ("a.json", b'[{"chat_messages": [{"words": "a new format"}]}]', "nothing in it"),
         ("a.md", b"---\nauthor: Lan\n---\n", "empty files: 1"),
-        ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20990101T000000Z\nEND:VEVENT\nEND:VCALENDAR\n", "years"),
+        ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:19500101T000000Z\nEND:VEVENT\nEND:VCALENDAR\n", "years"),
         ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:Call\nEND:VTODO\nEND:VCALENDAR\n", "tasks"),
     ],
 )

@@ -98,7 +98,7 @@ def read_question(query: str, today: date) -> Question:
     telling = [word for at, word in enumerate(typed) if not (wordy and _says_nothing(word, at))] or typed
     terms: dict[str, float] = {}
     for word in telling[:_MOST_TERMS]:
-        share = 0.3 / len(dates.words) if unmarked(word) in dates.words else 0.3 if unspaced_runs(word) else 1.0
+        share = 0.15 / len(dates.words) if unmarked(word) in dates.words else 0.3 if unspaced_runs(word) else 1.0
         terms |= {term: share for term in forms(word) if term}
     terms |= dict.fromkeys((whole_numbers(text) + character_pairs(text))[:_MOST_TERMS], 1.0)
     plain = [forms(word)[0] for word in typed[:_MOST_TERMS]]

@@ -27,6 +27,8 @@ _FIRST_PERSON = re.compile(r" (i|im|my|me|we|our|toi|minh|tui|tao) ")
 _NAME_OR_NUMBER = re.compile(r"\d|[a-zà-ỹ,] [A-ZĐ]\w")
 _VIETNAMESE_LETTER = re.compile("[ăđơưạ-ỹ]")
 _READ_CHARACTERS = 400
+_TELLING_MATCH = 0.25
+"""The best of matches that are all slighter than this does not stand out for being the best."""
 _BY_LANGUAGE = ("words", "words_nearby", "meaning", "meaning_with_last", "meaning_in_episode", "meaning_beyond_others")
 
 
@@ -75,7 +77,7 @@ def _of_words(pool: CandidateTurns, clues: WeightedQuestion, forms: _Forms) -> S
     nearby = pool.best_within(matched, 3)
     return {
         "words": own,
-        "words_of_best": own / max(own.max(), 1e-9),
+        "words_of_best": own / max(own.max(), _TELLING_MATCH),
         "words_beside": pool.best_within(matched, 1) @ weights,
         "words_nearby": nearby @ weights,
         "rarest_word_nearby": np.minimum(nearby[:, weights.argmax()], 1),

@@ -43,7 +43,7 @@ class Snapshot(WindowStore):
         is_like_earlier = earlier and self.size > _LARGE and 0 <= self.size - earlier._sampled_at < self.size / 50
         if earlier and is_like_earlier:
             self._sample, self._sampled_at = earlier._sample, earlier._sampled_at
-            newest = list(range(min(earlier.size, self.size) - _SAMPLED, self.size))  # New rows stand last.
+            newest = list(range(max(min(earlier.size, self.size) - _SAMPLED, 0), self.size))  # New rows stand last.
             speakers, kinds = _tally(table.take_offsets(newest))
             self._speakers, self._kinds = speakers | earlier._speakers, kinds | earlier._kinds
             return
