@@ -20,7 +20,7 @@ from search_questions import LARGE_HOMES, LabelledQuestion, questions_in_homes
 from sklearn.linear_model import LogisticRegression
 
 from lifelog_recall.search.candidates import WeightedQuestion
-from lifelog_recall.search.closeness import evidence_of_closeness, is_close
+from lifelog_recall.search.closeness import closeness, evidence_of_closeness
 from lifelog_recall.search.first_stage import FirstStage
 from lifelog_recall.search.question import read_question
 from lifelog_recall.search.ranking import DEPTHS
@@ -128,7 +128,7 @@ def save(**models: dict[str, float]) -> None:
 def report(examples: Sequence[Example]) -> None:
     recalls, not_close = defaultdict(list), defaultdict(list)
     for example in (example for example in examples if not example.is_fitted):
-        kind, is_far = example.question.kind, not is_close(example.clues, example.signals, score(example.signals))
+        kind, is_far = example.question.kind, closeness(example.clues, example.signals, score(example.signals)) < 0
         if not example.question.evidence:
             not_close[example.data_set, kind].append(is_far)
             continue

@@ -10,3 +10,5 @@ os.environ.update(
     ORT_DISABLE_TELEMETRY="1",
     PYANNOTE_METRICS_ENABLED="0",
 )
+# NumPy's threads otherwise spin after each product, and on two cores take a third of a search's time from the index.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")

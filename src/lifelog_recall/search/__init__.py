@@ -11,6 +11,7 @@ from lifelog_recall.graph.fact_views import FactPresenter
 from lifelog_recall.graph.facts import closest
 from lifelog_recall.pending_notes import pending_note
 from lifelog_recall.search.answer import SearchAnswer, passages_of
+from lifelog_recall.search.closeness import FAR
 from lifelog_recall.search.coming_events import ComingEvents
 from lifelog_recall.search.named_people import labels_for
 from lifelog_recall.search.question import LONGEST_QUERY, Question, read_question
@@ -74,7 +75,7 @@ def search(
         )
     elif not ranking.close:
         ranking.notes.append(NOTHING_IS_CLOSE)
-        if not where.narrows():
+        if ranking.closeness <= FAR and not where.narrows():
             del ranking.turns[_WHEN_NOTHING_IS_CLOSE:]
     facts, lost = closest(
         FactPresenter(home, kinds, names), question.text, FactFilter(None, kinds, where.start, where.end)

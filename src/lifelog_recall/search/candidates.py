@@ -96,18 +96,17 @@ def gather(
         query for narrowed, limit in _filter_variants(clues, where, zone, depth) for query in queries(narrowed, limit)
     ]
     ordered = _by_votes([query.result() for query in asked])
-    best, rest = _queries.map(index.take, [ordered[:_WITH_NEIGHBOURS], ordered[_WITH_NEIGHBOURS:]])
-    if others := _crowded_out(best + rest, where.kinds or index.kinds(), depth):
-        more = _by_votes([query.result() for query in list(queries(replace(where, kinds=others), depth // 2))])
-        rest += index.take(set(more) - set(ordered))
-    found = {found_window.window.id: found_window for found_window in best + rest}
+    taking_rest = _queries.submit(index.take, ordered[_WITH_NEIGHBOURS:])
+    best = index.take(ordered[:_WITH_NEIGHBOURS])
     # An answer may stand in the window after its question.
-    beside = {
-        window_id(found_window.window.episode_id, found_window.window.number + step)
-        for found_window in best
-        for step in (-1, 1)
-    }
-    return [*found.values(), *index.named(beside - found.keys())]
+    beside = index.named(
+        {window_id(hit.window.episode_id, hit.window.number + step) for hit in best for step in (-1, 1)}
+    )
+    found = best + taking_rest.result()
+    if others := _crowded_out(found, where.kinds or index.kinds(), depth):
+        more = _by_votes([query.result() for query in list(queries(replace(where, kinds=others), depth // 2))])
+        found += index.take(set(more) - set(ordered))
+    return list({hit.window.id: hit for hit in found + beside}.values())
 
 
 def _by_votes(rankings: Sequence[Sequence[int]]) -> list[int]:

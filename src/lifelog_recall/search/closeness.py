@@ -9,20 +9,24 @@ from lifelog_recall.search.scoring import fitted_weights
 from lifelog_recall.search.signals import Signals
 from lifelog_resources.index.terms import forms
 
+FAR = -1.0
+"""From this closeness down, the evidence is hardly ever among the turns."""
 _BEST = 5
 _OWN_WORDS = 0.6
 _OWN_MEANING = 0.55
 
 
-def is_close(clues: WeightedQuestion, signals: Signals, scores: Scores) -> bool:
+def closeness(clues: WeightedQuestion, signals: Signals, scores: Scores) -> float:
+    """Zero or more if the best turns are close. A point is a factor of e in the odds that they are."""
     if (signals["literal"] + signals["quoted"]).max() > 0:
-        return True
+        return 0.0
     if not _subject_of(clues):  # It is only a name or a date.
-        return bool((signals["speaker"] + signals["date"] + signals["words"]).max() > 0)
+        return 0.0 if (signals["speaker"] + signals["date"] + signals["words"]).max() > 0 else FAR
     if not signals["meaning"].any():  # Without vectors, words are all there is to go by.
-        return bool((clues.known * np.maximum(signals["words_beside"], signals["title"])).max() >= _OWN_WORDS / 2)
+        held = clues.known * np.maximum(signals["words_beside"], signals["title"]).max()
+        return 0.0 if held >= _OWN_WORDS / 2 else FAR
     weights = fitted_weights("closeness")
-    return sum(weights[name] * value for name, value in evidence_of_closeness(clues, signals, scores).items()) >= 0
+    return sum(weights[name] * value for name, value in evidence_of_closeness(clues, signals, scores).items())
 
 
 def is_on_subject(clues: WeightedQuestion, signals: Signals) -> NDArray[np.bool_]:

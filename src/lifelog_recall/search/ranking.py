@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifelog_recall.search.candidate_turns import Candidate, CandidateTurns
-from lifelog_recall.search.closeness import is_close, is_on_subject
+from lifelog_recall.search.closeness import closeness, is_on_subject
 from lifelog_recall.search.first_stage import FirstStage
 from lifelog_recall.search.question import ExactText, Question
 from lifelog_recall.search.reranking import reranked
@@ -27,9 +27,13 @@ _RELATED_MEANING = 0.15
 class Ranking:
     turns: list[Candidate] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    close: bool = True
+    closeness: float = 0.0
     on_subject: set[tuple[str, int]] = field(default_factory=set)
     """The episode and number of each turn that by itself is about what the question is about."""
+
+    @property
+    def close(self) -> bool:
+        return self.closeness >= 0
 
 
 def rank(home: Home, index: WindowStore, question: Question, where: WindowFilter, names: Names, wanted: int) -> Ranking:
@@ -57,7 +61,7 @@ def rank(home: Home, index: WindowStore, question: Question, where: WindowFilter
         if depth == DEPTHS[0]:
             turns, notes = reranked(home, first_stage.clues, turns, scores[order])
             ranking.notes += notes + _inexact(question, pool, signals)
-            ranking.close = is_close(first_stage.clues, signals, scores)
+            ranking.closeness = closeness(first_stage.clues, signals, scores)
             own = (pool.candidates[at].turn for at in allowed[is_on_subject(first_stage.clues, signals)])
             ranking.on_subject = {(turn.episode_id, turn.n) for turn in own}
         settled = {(candidate.turn.episode_id, candidate.turn.n) for candidate in ranking.turns}

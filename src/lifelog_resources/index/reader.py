@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import pyarrow.compute as pc
 
+from lifelog_core.days import DAY, now
 from lifelog_core.errors import LifelogError
 from lifelog_resources.home import Home
 from lifelog_resources.index.connection import STORE_ERRORS, connect, is_sound, queries
@@ -133,6 +134,8 @@ def _tally(query: Any) -> tuple[dict[str, int], set[str]]:
 
 
 def _row_ids(query: Any, where: WindowFilter, limit: int) -> list[int]:
+    if where.start and where.start > now() + DAY:  # No day is indexed before it has come.
+        return []
     if condition := where.sql():
         query = query.where(condition, prefilter=True)
     ids: list[int] = query.with_row_id(True).limit(limit).to_arrow()["_rowid"].to_pylist()
