@@ -19,7 +19,7 @@ def fill(home):
         "Priya",
         "Priya: Can you write the budget for the field trial?",
         "Bảo: Yes, I will send you the budget tomorrow",
-        f"Priya: I'll send you the greenhouse keys on {birthday:%A}",
+        "Priya: Great. I will send you the greenhouse keys in five days",
         "Priya: My email is priya@example.org",
     )
     chat(
@@ -30,4 +30,6 @@ def fill(home):
         "Lan: Chìa khoá dự phòng em để dưới chậu ếch",
         "Lan: Cuối tuần anh có về không",
     )
-    import_calendar(home, event("Budget review", clock(home, 1), invited=["Priya Nair"]))
+    import_calendar(
+        home, event("Budget review", clock(home, 1), "DESCRIPTION:Bring the figures", invited=["Priya Nair"])
+    )

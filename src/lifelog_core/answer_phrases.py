@@ -3,6 +3,11 @@
 ANSWER_PHRASES = {
     "Agenda": "Lịch",
     "Nothing is planned.": "Không có gì trong lịch.",
+    "Nothing is planned then.": "Lúc đó không có gì trong lịch.",
+    "The calendar has none then.": "Lịch hôm đó không có việc này.",
+    "Cancelled: {}": "Đã huỷ: {}",
+    "Next: {}": "Lần tới: {}",
+    "In the calendar's meetings: {}": "Họp theo lịch: {}",
     "all day": "cả ngày",
     "declined": "đã từ chối",
     "Birthday: {}": "Sinh nhật: {}",

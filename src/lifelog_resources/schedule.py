@@ -8,7 +8,7 @@ from datetime import date
 from lifelog_core.days import DAY, FIRST_DAY, LAST_DAY, day_of, each_day, start_of
 from lifelog_core.records import Event
 from lifelog_core.sources import route
-from lifelog_core.sources.calendar import EVENT, SNAPSHOT
+from lifelog_core.sources.calendar import EVENT, SNAPSHOT, cancelled_titles
 from lifelog_core.sources.calendar.series import SERIES
 from lifelog_core.written_episodes import written_episodes
 from lifelog_resources.current_episodes import Transcript
@@ -55,7 +55,20 @@ class Schedule:
         return self.beginning(today, today + AHEAD)
 
 
+def cancelled_between(home: Home, first: date, last: date) -> list[tuple[date, str]]:
+    """The day and the title of each cancelled event, in order. It has no episode any more."""
+    by_day = _events_by_day(home, first, last)
+    return [(day, title) for day in sorted(by_day) for title in cancelled_titles(by_day[day], day, home.zone)]
+
+
 def _read(home: Home, first: date, last: date) -> Iterator[Transcript]:
+    for day, events in _events_by_day(home, first, last).items():
+        for draft in written_episodes(sorted(events, key=lambda event: (event.ts, event.uid)), day, home.zone, {}):
+            if draft.said:
+                yield Transcript(day, draft.episode(), draft.turns(), is_from_ledger=True)
+
+
+def _events_by_day(home: Home, first: date, last: date) -> dict[date, list[Event]]:
     stored = events_bearing_on(home.ledger, [EVENT.name, SNAPSHOT.name], first, last, home.zone)
     events = [*stored, *implied_occurrences(home, first, last)]
     # All versions of an event, and the owner's corrections of them, go to the day of its newest version.
@@ -72,8 +85,4 @@ def _read(home: Home, first: date, last: date) -> Iterator[Transcript]:
                 by_day[day].append(event)
         elif own_day := day_by_uid.get(event.uid) or day_by_uid.get(way.about or ""):
             by_day[own_day].append(event)
-    for day in (day for day in by_day if first <= day <= last):
-        in_time_order = sorted(by_day[day], key=lambda event: (event.ts, event.uid))
-        for draft in written_episodes(in_time_order, day, home.zone, {}):
-            if draft.said:
-                yield Transcript(day, draft.episode(), draft.turns(), is_from_ledger=True)
+    return {day: own for day, own in by_day.items() if first <= day <= last}

@@ -89,6 +89,13 @@ def test_nothing_is_sent_in_quiet_hours_or_with_nothing_to_say(home, phone):
     assert [send_at(home, at, ahead=1) for at in ("08:00", "09:30")] == [0, 1]
 
 
+def test_a_brief_that_was_empty_while_days_were_pending_is_tried_again(home, phone):
+    ask_owner(home, "I got home")
+    assert send_at(home, "08:00") == 0
+    ask_owner(home)
+    assert send_at(home, "08:03") == 1
+
+
 def test_a_service_that_failed_is_tried_again_alone(home, phone, screen, lifelog):
     ask_owner(home)
     phone.status = 503

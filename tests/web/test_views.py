@@ -38,6 +38,7 @@ def addresses(demo):
     return {
         "/": ".ribbon",
         "/day/?period=week": ".journal .lead",
+        "/brief/Design review": ".brief h3",
         "/conversations": ".episode-row",
         f"/episode/{episode}?turn=2": ".cited",
         "/search?q=harvest": "mark",
@@ -71,6 +72,11 @@ def test_today_leads_from_the_ribbon_to_an_episode_and_back_to_the_week(page):
     expect(page.locator(".journal")).to_contain_text("Roof estimate")
     page.get_by_role("button", name="Week").click()
     expect(page).to_have_url(re.compile("period=week"))
+
+
+def test_today_opens_with_the_brief_whose_lines_lead_to_their_turns(page):
+    page.locator(".brief").get_by_role("link", name=re.compile("projector")).click()
+    expect(page.locator(".cited")).to_contain_text("projector")
 
 
 def test_palette_opens_a_hit_at_its_turn_by_keyboard(page, serious_findings):

@@ -33,11 +33,11 @@ def due_briefs(home: Home, moment: datetime) -> list[DueBrief]:
 
 
 def is_unsent(delivery: Delivery | None, moment: datetime) -> bool:
-    """Whether it was never tried, or failed somewhere and has waited long enough to be tried there again."""
+    """Whether it was never tried, or failed or came too early, and has waited long enough to be tried again."""
     if not delivery:
         return True
     has_waited = moment.timestamp() - delivery.tried_at >= _RETRY_SECONDS * delivery.tries**2
-    return bool(delivery.failed) and delivery.tries < _MOST_TRIES and has_waited
+    return (bool(delivery.failed) or delivery.was_early) and delivery.tries < _MOST_TRIES and has_waited
 
 
 def _timely(home: Home, moment: datetime) -> Iterator[DueBrief]:

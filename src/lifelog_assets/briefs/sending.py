@@ -7,6 +7,7 @@ from lifelog_core.errors import LifelogError
 from lifelog_recall.briefs import DEFAULT_BUDGET, meeting_brief
 from lifelog_recall.briefs.morning import morning_brief
 from lifelog_recall.graph.fact_views import FactPresenter
+from lifelog_resources.catalog.pending import pending_days
 from lifelog_resources.home import Home
 from lifelog_resources.notifications import channels, link_to
 from lifelog_resources.storage.sent_notifications import Delivery, changing_deliveries
@@ -26,9 +27,11 @@ def _send(home: Home, due: DueBrief, moment: datetime) -> bool:
         delivery = deliveries[due.key] = Delivery(
             tried_at=moment.timestamp(), tries=earlier.tries + 1 if earlier else 1
         )
+        delivery.was_early = not notification and bool(pending_days(home))
     if not notification:
         return False
-    ways = {name: send for name, send in channels(home).items() if not earlier or name in earlier.failed}
+    only = earlier.failed if earlier and not earlier.was_early else None
+    ways = {name: send for name, send in channels(home).items() if only is None or name in only}
     delivery.channels = len(ways)
     for name, send in ways.items():
         try:

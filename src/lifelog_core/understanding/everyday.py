@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 
 from lifelog_core.days import day_of
+from lifelog_core.facts import SURE
 from lifelog_core.records import OWNER, VOICE_PREFIX
 from lifelog_core.sources import kind_named
 from lifelog_core.understanding import cues
@@ -30,6 +31,7 @@ from lifelog_core.understanding.fitted import Weights, load_weights
 from lifelog_core.understanding.languages import is_other_language
 from lifelog_core.understanding.meetings import is_talk
 from lifelog_core.understanding.passages import passages_of, prose_passages
+from lifelog_core.understanding.plain_promises import is_plain_promise
 from lifelog_core.understanding.statements import Conversation, Statement
 from lifelog_core.understanding.subjects import is_bare
 from lifelog_core.words import plain, stop_words, words_of
@@ -90,6 +92,8 @@ class _Reader:
         for at, passage in enumerate(self._passages):
             if _REMIND in passage.cues and _SETS_REMINDER.search(plain(passage.text)):
                 self._scores[at, PROMISE] = max(self._scores[at, PROMISE], _SURE_REMINDER)
+            elif self._medium == "chat" and is_plain_promise(passage, self._day(at)):
+                self._scores[at, PROMISE] = max(self._scores[at, PROMISE], SURE)
         if self._medium == "note" and len(self._passages) > _LONG_NOTE:
             self._scores = np.where(self._scores < _LEAST_IN_LONG_NOTE, 0, self._scores)
 

@@ -35,29 +35,31 @@ def resolve(home: Home, in_file: Sequence[CalendarSeries]) -> Iterator[PlainItem
         if series.rule and not is_older and series.rule != known and (known or series.rule.rule):
             yield UncountedEvent(series.rule.event(home.zone, recorded))
     if count := len(dropped) + len(deleted):
-        yield Remark(f"{counted(count, 'calendar event')} that the file no longer has will show as cancelled.")
+        titles = list(dict.fromkeys(history[-1].text("title") for history in (*deleted, *(own for own, _ in dropped))))
+        named = ", ".join(title[:60] for title in titles[:5]) + (", …" if len(titles) > 5 else "")
+        yield Remark(f"Cancelled, since the file no longer has them: {counted(count, 'calendar event')} ({named}).")
     yield from _ended_rules(home, deleted, rules.values())
 
 
 def _dropped_from_series(
     home: Home, in_file: Sequence[CalendarSeries], absent: Sequence[History]
 ) -> Iterator[tuple[History, dict[str, int]]]:
-    """The stored occurrences that a series in the file no longer has, each with that series' edition."""
+    """The stored occurrences that a series in the file no longer has, each with its `SEQUENCE` and stamp."""
     by_series, by_title = defaultdict(list), defaultdict(list)
     for history in absent:
         by_series[history[-1].text("series")].append(history)
     for history in by_series[""]:
         by_title[normal_text(history[0].text("title"))].append(history)
     for series in (series for series in in_file if series.rule):
-        # Format 1 did not say which series an occurrence is of, but its key shows it.
+        # An occurrence that an older release stored does not name its series, but its key shows it.
         titled = (history for title in series.titles for history in by_title[as_stored(title)])
         own = [*by_series[digest(series.uid)], *(history for history in titled if _is_of(home, series.uid, history))]
         start, end = max(min(series.event.ts, now()), series.read_from), start_of(series.read_until, home.zone)
         for history in own:
             current = history[-1]
-            is_elsewhere = current.text("calendar") not in ("", series.calendar) and series.calendar
-            is_read = start <= current.ts and (current.ts < end or not series.rule or not series.rule.rule)
-            if is_read and not is_elsewhere and compare_editions(series.edition, current.payload) >= 0:
+            is_in_other_calendar = bool(series.calendar) and current.text("calendar") not in ("", series.calendar)
+            is_in_years_read = start <= current.ts and (current.ts < end or not series.rule or not series.rule.rule)
+            if is_in_years_read and not is_in_other_calendar and compare_editions(series.edition, current.payload) >= 0:
                 yield history, series.edition
 
 

@@ -21,7 +21,8 @@ from lifelog_resources.index.terms import plain_terms
 
 SAYS_I = any_of("i|my|me|we|our|i'm|i've|tôi|mình|tui|tớ")
 _PAST = any_of(
-    r"did|was|were|happened|had|went|ago|last|yesterday|đã|vừa rồi|vừa qua|(?:hôm|tuần|tháng) (?:qua|trước|rồi)|ngoái"
+    r"did|was|were|happened|had|went|ago|last(?! (?:day|week) of)|yesterday",
+    r"đã|vừa rồi|vừa qua|(?:hôm|tuần|tháng) (?:qua|trước|rồi)|ngoái",
 )
 _TURNS = 30
 _FRAMING = any_of(
@@ -41,7 +42,8 @@ class Asked:
     def __init__(self, home: Home, text: str, kinds: Collection[str] | None, language: str | None) -> None:
         self.home, self.kinds, self.question = home, kinds, read_question(text, home.today())
         self.text, self.dates = self.question.text, self.question.dates
-        own_language = "vi" if self.question.vietnamese else "en" if self.question.english else None
+        is_english = self.question.english or (self.text.isascii() and len(self.text.split()) > 2)
+        own_language = "vi" if self.question.vietnamese else "en" if is_english else None
         self.language = language or own_language
         self.presenter = FactPresenter(home, kinds, language=self.language)
         self.say = self.presenter.say
@@ -64,6 +66,7 @@ class Asked:
         """Each name as it is written, with those whom it may mean."""
         found = people_in(self.presenter.people, self.text)
         is_date = {name: name.islower() and self.dates.words.issuperset(words_of(plain(name))) for name in found}
+        # "Mai có gì?" asks what is on tomorrow, though Mai is a name too.
         begins_with_date = bool(self.dates.coming) and plain(self.text).startswith("mai ") and "mai" in self.dates.words
         return {
             name: meant
@@ -74,6 +77,11 @@ class Asked:
     @property
     def people(self) -> list[Person]:
         return list({person.id: person for meant in self.names.values() for person in meant}.values())
+
+    def is_named_in(self, text: str) -> bool:
+        """Whether a text has every name of the question: those of people, and other words that have a capital."""
+        capitalised = [word for word in self.rest() if word.istitle() and not self.text.startswith(word)]
+        return all(share_held([name], text) == 1 for name in (*self.names, *capitalised) if not name.islower())
 
     def rest(self, *understood: re.Pattern[str]) -> list[str]:
         """The words that are left without these patterns, the names, the dates and the question's frame.

@@ -21,11 +21,13 @@ _PROMISES = any_of(
 _DUE = any_of("due|deadlines?|(?:đến|tới|hết) hạn|hạn chót|hạn")
 _OVERDUE = any_of("overdue|past due|late|behind|(?:quá|trễ) hạn|trễ")
 _FILLING = any_of("open|pending|soon|coming|made|make|others?|việc|làm|sắp|mọi người|người|ai đó")
+_WAITS = any_of("waiting (?:for|on)|đang (?:chờ|đợi)")
+_I_WAIT = any_of("(?:am i|i am|i'm|are we|we're)(?: still)? waiting|(?:tôi|mình|tui|tớ)(?: còn| vẫn)? đang (?:chờ|đợi)")
 _SUM_OF_MONEY = any_of("how much|money|bao nhiêu|tiền")
 _TO_ME = re.compile(
     lenient(
         r"\b(?:(?:promised?|owes?|owed|to) (?:me|us)|(?:hứa|nợ)(?: gì)?(?: với)? (?:tôi"
-        r"|mình|tui|tớ)|waiting (?:for|on)|am i owed|đang (?:chờ|đợi))\b"
+        r"|mình|tui|tớ)|am i owed)\b"
     ),
     re.IGNORECASE,
 )
@@ -64,9 +66,12 @@ def _has_parties(asked: Asked, fact: Fact) -> bool:
     who, to = (
         presenter.people.of(node).id if presenter.person_name(node) else "" for node in (fact.subject, fact.object)
     )
-    if asked.has(_TO_ME):
+    owner_waits = asked.has(_I_WAIT) or (asked.has(_WAITS) and not named and not asked.has(SAYS_I))
+    if asked.has(_TO_ME) or owner_waits:
         return who != ME and (who in named if named else to in (ME, ""))
-    if asked.has(SAYS_I):  # What is promised in a meeting is owed to nobody by name, so its words may name them.
+    if asked.has(SAYS_I) or asked.has(
+        _WAITS
+    ):  # What is promised in a meeting is owed to nobody by name, so its words may name them.
         is_to_them = to in named or any(share_held([person.name], fact.quote) == 1 for person in asked.people)
         return who == ME and (is_to_them or not named)
     return not named or (who == asked.people[0].id if len(asked.names) > 1 else who in named)

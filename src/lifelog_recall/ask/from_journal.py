@@ -5,6 +5,7 @@ from lifelog_core.facts import SURE
 from lifelog_core.records import Turn
 from lifelog_core.sources import kind_named
 from lifelog_core.understanding.details.patterns import any_of
+from lifelog_core.understanding.requests import is_mere_reply
 from lifelog_recall.ask.answer import MOST_EVIDENCE, Answer
 from lifelog_recall.ask.asked import Asked, share_held
 from lifelog_recall.graph.items import Item, turn_item, with_text
@@ -23,6 +24,7 @@ _HAPPENED = any_of(
     r"meet|met|see|saw|talk|talked|speak|spoke|discuss|discussed|chat|chatted|say|said|meetings?|calendar|agenda",
     r"làm|chuyện|xảy ra|diễn ra|tóm tắt|tổng kết|nhật ký|nhật kí|việc|gặp|nói|bàn|trao đổi|họp|lịch|lại|ngày|như",
 )
+_MEETINGS = any_of("meetings?|calendar|agenda|họp|lịch")
 _DECIDED = any_of(r"decid(?:e|ed)|decisions?|agreed?(?= on| about)|settled?(?= on)|quyết định|chốt|thống nhất")
 _FILLING = any_of("made|make|final|finally|end|regarding|cuối cùng|chuyện|vụ|việc|chúng|bọn|cả nhà|làm")
 _COURSE = any_of(
@@ -55,6 +57,8 @@ def from_journal(asked: Asked) -> Answer | None:
         for outline in journal.outlines
         if kind_named(outline.kind).section and (outline.episode_id in shared or not asked.people)
     ]
+    if asked.has(_MEETINGS):
+        outlines = [outline for outline in outlines if _is_meeting(outline.kind)]
     if asked.people and not outlines:
         return None
     presenter, items = asked.presenter, []
@@ -92,6 +96,10 @@ def from_journal(asked: Asked) -> Answer | None:
     return asked.listing("journal", f"{lead}.", items, notes)
 
 
+def _is_meeting(kind: str) -> bool:
+    return kind_named(kind).scheduled or kind_named(kind).taking_part == "spoke"
+
+
 def from_decisions(asked: Asked) -> Answer | None:
     """Those that hold now, the newest first. A decision that was replaced gives way to the one that replaced it."""
     if not asked.has(_DECIDED):
@@ -124,6 +132,7 @@ def from_timeline(asked: Asked) -> Answer | None:
         shown = {turn.n for turn in passage.turns}
         turns: list[Turn] = [turn for turn in transcript.turns if turn.n in shown] if transcript else []
         items += [turn_item(asked.presenter, turn, best_sentence(turn.text, asked.text)) for turn in turns]
+    items = [item for item in items if not is_mere_reply(item.quote)]
     if not items or NOTHING_IS_CLOSE in found.notes:
         return None
     items, say = items[-MOST_EVIDENCE:], asked.say

@@ -28,8 +28,9 @@ _TALKING = any_of(
     "texted|message|messaged|write|wrote|contact|conversation|in touch",
     "nói chuyện|trò chuyện|nhắn tin|nhắn|liên lạc",
 )
-_PLANNED = any_of(
-    r"will|'ll|going to|gonna|tomorrow|next|plan|planning|want to|need to|should|let's|sẽ|định|sắp|ngày mai|nhớ|hãy"
+_NOT_DONE = any_of(
+    r"will|'ll|going to|gonna|tomorrow|next|plan|planning|want to|need to|should|let's|sẽ|định|sắp|ngày mai|nhớ|hãy",
+    "didn't|couldn't|can't|won't|never|skipped|missed|không|ko|chưa",
 )
 _SHOWN = 3
 
@@ -65,7 +66,7 @@ def _together(asked: Asked) -> Iterator[Turn]:
 
 
 def _on_subject(asked: Asked, subject: str) -> list[Turn]:
-    """The newest first. A turn that asks or plans it, or that was only read, counts if there is no other."""
+    """The newest first. A turn that asks, plans or denies it, or that was only read, counts if there is no other."""
     found = asked.search(subject, WindowFilter(kinds=asked.kinds))
     past = [
         hit for hit in found.turns if (hit.turn.episode_id, hit.turn.n) in found.on_subject and hit.turn.ts <= now()
@@ -74,7 +75,7 @@ def _on_subject(asked: Asked, subject: str) -> list[Turn]:
         hit
         for hit in past
         if not (
-            kind_named(hit.window.kind).only_read or _PLANNED.search(hit.turn.text) or asks_something(hit.turn.text)
+            kind_named(hit.window.kind).only_read or _NOT_DONE.search(hit.turn.text) or asks_something(hit.turn.text)
         )
     ]
     return sorted((hit.turn for hit in done or past), key=lambda turn: turn.ts, reverse=True)

@@ -1,8 +1,11 @@
 """Questions on where the hours went: "how long did I spend coding last week?"."""
 
-from lifelog_core.days import DAY
+from datetime import date
+
+from lifelog_core.days import DAY, now
 from lifelog_core.understanding.details.patterns import any_of
 from lifelog_core.words import plain, words_of
+from lifelog_recall.agenda.events import event_item, events_during
 from lifelog_recall.ask.answer import Answer
 from lifelog_recall.ask.asked import SAYS_I, Asked
 from lifelog_recall.time_use.answers import Totals
@@ -30,6 +33,7 @@ _IN_ENGLISH = {
     any_of("nhắn tin|trò chuyện|nói chuyện"): "talking chat messaging",
 }
 """Categories are the owner's own words, and mostly English ones."""
+_MEETINGS = any_of("meetings?|họp")
 _LISTED = 3
 
 
@@ -44,6 +48,8 @@ def from_time_use(asked: Asked) -> Answer | None:
     report, days = report_between(asked.home, first, last), say.days(first, last)
     if subject and (spent := _spent_on(report, subject)):
         answer = f"{days}: " + ", ".join(f"{name} {say.duration(seconds)}" for name, seconds in spent.items()) + "."
+    elif _MEETINGS.fullmatch(subject):
+        return _in_meetings(asked, first, last)
     elif subject:
         return None
     elif report.total_seconds:
@@ -57,6 +63,17 @@ def from_time_use(asked: Asked) -> Answer | None:
         nothing = say("No time at the computer is recorded for {}.", days)
         return Answer(answered=False, answer=nothing, evidence=[], source="time_use", notes=report.notes)
     return Answer(answered=True, answer=answer, evidence=[], source="time_use", notes=report.notes)
+
+
+def _in_meetings(asked: Asked, first: date, last: date) -> Answer | None:
+    """By the calendar: its past events to which others were invited."""
+    past = [event for event in events_during(asked.presenter, first, last) if event.episode.ended_at <= now()]
+    items = [(event.episode, event_item(asked.presenter, event)) for event in past]
+    meetings = [(episode, item) for episode, item in items if item.attendees and not item.all_day]
+    seconds = sum((episode.ended_at - episode.started_at).total_seconds() for episode, _ in meetings)
+    total = asked.say("In the calendar's meetings: {}", asked.say.duration(round(seconds)))
+    lead = f"{asked.say.days(first, last)}. {total}."
+    return asked.listing("time_use", lead, [item for _, item in meetings]) if meetings else None
 
 
 def _spent_on(totals: Totals, subject: str) -> dict[str, int]:

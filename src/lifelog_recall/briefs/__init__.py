@@ -23,7 +23,7 @@ from lifelog_recall.briefs.morning import morning_brief
 from lifelog_recall.budget import check_budget
 from lifelog_recall.episodes import visible_transcript
 from lifelog_recall.graph.fact_views import FactPresenter, asked
-from lifelog_recall.graph.items import Item
+from lifelog_recall.graph.items import Item, turn_item
 from lifelog_recall.graph.people import people
 from lifelog_recall.quotes import one_line
 from lifelog_resources.current_episodes import Transcript
@@ -85,7 +85,8 @@ def _titled(presenter: FactPresenter, about: str) -> Transcript | None:
 
 
 def meeting_brief(presenter: FactPresenter, event: Transcript, budget: int = DEFAULT_BUDGET) -> Brief:
-    when: list[Item] = [event_item(presenter, event)]
+    description = (turn_item(presenter, turn, text=one_line(turn.text)[:300]) for turn in event.turns[1:3])
+    when: list[Item] = [event_item(presenter, event), *description]
     title, notes = one_line(event.episode.title)[:80], presenter.gaps()
     try:
         history = history_with(presenter, people_at(presenter, event), event.episode.title)

@@ -34,12 +34,17 @@ _ANY_MEETING = frozenset(
     words_of("meeting call sync weekly daily monthly lunch dinner coffee catch hop cuoc gap hen buoi")
 )
 """Words of a title that say nothing of its subject."""
+_KIND_OF_MEETING = frozenset(words_of("review planning update demo kickoff retro workshop discussion session"))
+"""These find an earlier meeting of the title, but "Billing review" is about billing."""
 
 
 def history_with(presenter: FactPresenter, people: Sequence[Person], title: str = "") -> dict[str, list[Item]]:
     """A brief's sections. With a meeting's `title`, earlier meetings of that title count as episodes together."""
     people = people[:_MOST_PEOPLE]
-    on_subject = _holding(presenter, _subject_of(title, people))
+    subject = _subject_of(title, people)
+    on_subject = _holding(presenter, subject)
+    if topic := " ".join(word for word in subject.split() if plain(word) not in _KIND_OF_MEETING):
+        on_subject += _holding(presenter, topic) if topic != subject else []
     same_title = sorted({hit.turn.episode_id for hit in on_subject if plain(hit.window.title) == plain(title)})
     by_person = [[time.episode_id for time in episodes_with(presenter, [person])] for person in people]
     together = sorted({*same_title, *(episode for own in by_person for episode in own)}, reverse=True)
@@ -84,7 +89,10 @@ def _subject_of(title: str, people: Sequence[Person]) -> str:
 def _holding(presenter: FactPresenter, subject: str, in_notes: bool = False) -> list[Candidate]:
     """The turns that search finds which, with their episode's title, hold nearly all of the subject's words."""
     question = read_question(subject, presenter.today)
-    terms = [f" {term} " for term in question.terms if "~" not in term]
+    terms = [
+        f" {term} " for term in question.terms if "~" not in term
+    ]  # Those with "~" only repeat one with its marks.
+    # The kinds that the owner can edit are the notes.
     kinds = map(kind_named, kind_names() if presenter.kinds is None else presenter.kinds)
     wanted = [kind.name for kind in kinds if kind.editable or (kind.taking_part and not in_notes)]
     if not terms:

@@ -3,13 +3,14 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from lifelog_core.days import DAY, each_day
 from lifelog_core.person_names import bare
 from lifelog_core.records import OWNER, Turn
 from lifelog_core.sources import kind_named
 from lifelog_core.sources.chat import ASSISTANT_SOURCES
-from lifelog_core.understanding.requests import asks_something, calls_by_name
+from lifelog_core.understanding.requests import asks_something, calls_by_name, takes_back
 from lifelog_core.words import plain, words_of
 from lifelog_recall.graph.fact_views import FactPresenter
 from lifelog_recall.graph.items import Item, turn_item, with_text
@@ -21,11 +22,11 @@ LOOKED_BACK = 7 * DAY
 
 
 def unanswered(presenter: FactPresenter) -> list[Item]:
-    """Of each chat of the last week, the last such message. The newest first."""
+    """Of each sender in each chat of the last week, the last such message. The newest first."""
     items, threads = [], list(_threads(presenter))
     own_names = _own_names(presenter, [turns for _, turns in threads])
     for title, turns in threads:
-        if turn := _last_unanswered(presenter, title, turns, own_names):
+        for turn in _last_unanswered(presenter, title, turns, own_names):
             item = turn_item(presenter, turn)
             items.append(item if item.said_by == title else with_text(item, f"{item.text} ({title})"))
     return sorted(items, key=lambda item: item.said_at, reverse=True)
@@ -55,17 +56,22 @@ def _own_names(presenter: FactPresenter, threads: Sequence[Sequence[Turn]]) -> s
     return {bare(name) for name in names if ":" not in name and name.casefold() not in (ME, "you", "tôi")}
 
 
-def _last_unanswered(presenter: FactPresenter, title: str, turns: Sequence[Turn], own_names: set[str]) -> Turn | None:
+def _last_unanswered(
+    presenter: FactPresenter, title: str, turns: Sequence[Turn], own_names: set[str]
+) -> Iterator[Turn]:
     """In a group, only a message that names the owner asks them."""
     names = presenter.names
     others = {turn.speaker for turn in turns if not names.is_owner(turn.speaker)}
     is_direct = len(others) == 1 and _is_named_for(title, next(iter(others)))
-    for turn in reversed(turns):
-        if turn.speaker not in others:
-            break
+    settled = set()
+    for turn in takewhile(lambda turn: turn.speaker in others, reversed(turns)):
+        if turn.speaker in settled:
+            continue
         if asks_something(turn.text) and (is_direct or calls_by_name(turn.text, own_names)):
-            return turn
-    return None
+            settled.add(turn.speaker)
+            yield turn
+        elif takes_back(turn.text):
+            settled.add(turn.speaker)
 
 
 def _is_named_for(title: str, sender: str) -> bool:

@@ -36,6 +36,9 @@ _ENGLISH_ONLY = frozenset(
 )
 _NOT_VIETNAMESE = re.compile(r"[fjwz]|[aeiouy][^aeiouy]+[aeiouy]|[bdklrsvx]$|ea|ee|ou")
 """What no Vietnamese syllable has."""
+_ENGLISH_REQUEST = re.compile(
+    r"(?:brief|prepare|prep|catch|tell|show|remind|give) me\b|(?:am|do|can) i\b", re.IGNORECASE
+)
 _ASKS_WHEN = re.compile(
     r"^when\b|\bhow long\b|\b(what|which) (year|month|day|date|time)\b|\b(khi|luc|hom|ngay) nao\b|\bbao (gio|lau)\b"
 )
@@ -105,7 +108,8 @@ def read_question(query: str, today: date) -> Question:
     paired = terms.keys() - {forms(word)[0] for word in dates.words}
     pairs = tuple(f"{term} {next_}" for term, next_ in pairwise(plain) if term in paired and next_ in paired)
     literals, asks_when = _literals(text, dates), bool(_ASKS_WHEN.search(unmarked(text)))
-    vietnamese = not english and (is_vietnamese(word.lower() for word in typed) or (not wordy and len(typed) > 3))
+    may_lack_marks = not wordy and len(typed) > 3 and not _ENGLISH_REQUEST.match(text)
+    vietnamese = not english and (is_vietnamese(word.lower() for word in typed) or may_lack_marks)
     kept, about_owner = tuple(telling[:_MOST_TERMS]), bool(_SAYS_I.search(text))
     return Question(text, kept, terms, pairs, literals, dates, english, vietnamese, asks_when, about_owner)
 

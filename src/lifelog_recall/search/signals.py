@@ -1,6 +1,14 @@
 """What speaks for a turn as the answer to a question: its words, its meaning, its neighbours, who said it and when.
 
-Each signal is a number of about 0 to 1 for every candidate turn.
+Each signal is a number of about 0 to 1 for every candidate turn. `words` is BM25 of the question's terms, and `meaning`
+the cosine to the question. Their endings say of which text:
+
+    _of_best          the turn, as a share of the best turn's
+    _beside, _nearby  the best of the turns up to one, or up to three, before and after it
+    _in_episode       the best of its episode's turns
+    _asked            the question that it replies to
+    _with_last        the turn joined with the one before it; `_with_next` with the one after
+    _beyond_others    the turn, less what all candidates have in common, which `like_all_others` measures
 """
 
 import re

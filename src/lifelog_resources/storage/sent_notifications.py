@@ -20,6 +20,8 @@ class Delivery(BaseModel):
     tries: int = 1
     channels: int = 0
     """How many it was given to. Zero, if there was nothing to say."""
+    was_early: bool = False
+    """Whether there was nothing to say while days were still pending, as just after waking."""
     failed: dict[str, str] = {}
     """The channels that it has not reached, each with the cause."""
 

@@ -60,6 +60,9 @@ def test_briefs_tell_what_matters_and_cite_each_line(home, lifelog, client, mate
         ("Lan", ["Lan: Are you coming on Friday?", "Bảo: Yes"], False),
         ("Lan", ["Bảo: Are you coming on Friday?"], False),
         ("Lan", ["Lan: I got home"], False),
+        ("Lan", ["Lan: Where is the key?", "Lan: nvm found it"], False),
+        ("Team", ["Bảo: Morning", "Bo: Hello", "Ana: anh bao xem giup e dc ko"], True),
+        ("Team", ["Bảo: Morning", "Bo: Hello", "Ana: Bảo Châu gửi chưa?"], False),
         ("Team", ["Bảo: Morning", "Ana: Who has the key?", "Bo: Not me"], False),
         ("Team", ["Bảo: Morning", "Bo: Hello", "Ana: Bảo, do you have the key?"], True),
     ],
@@ -78,6 +81,8 @@ def test_a_message_waits_if_it_asked_the_owner_and_they_have_not_written_since(h
         ("see https://example.org/?q=1", False),
         ("What a day, right?", False),
         ("Em cũng không", False),
+        ("giá 200 k", False),
+        ("em chưa", False),
     ],
 )
 def test_a_request_needs_no_question_mark(text, asks):

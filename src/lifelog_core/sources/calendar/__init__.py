@@ -89,16 +89,29 @@ CALENDAR = EpisodeKind(
 )
 
 
-def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[EpisodeDraft]:
+def _events_on(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[tuple[list[Event], bool]]:
+    """The versions of each event whose newest version begins on the day, and whether it is cancelled."""
     by_key: dict[tuple[str, str], list[Event]] = defaultdict(list)
     for event in sorted(filter(EVENT.has, events), key=lambda event: event.position):
         if event.text("key"):
             by_key[event.source, event.text("key")].append(event)
     snapshots = sorted(filter(SNAPSHOT.has, events), key=lambda snapshot: snapshot.position)
-    meetings: dict[object, list[list[Event]]] = defaultdict(list)  # One meeting may be in several calendars.
     for versions in by_key.values():
-        if day_of((latest := versions[-1]).ts, zone) == day and not _cancelled(latest, snapshots):
-            meetings[latest.ts, latest.text("title")].append(versions)
+        if day_of(versions[-1].ts, zone) == day:
+            yield versions, _cancelled(versions[-1], snapshots)
+
+
+def cancelled_titles(events: Sequence[Event], day: date, zone: ZoneInfo) -> list[str]:
+    """Those of the day's cancelled events. If another of its title stands, it was only moved within the day."""
+    titles = [(versions[-1].text("title"), is_off) for versions, is_off in _events_on(events, day, zone)]
+    return sorted({title for title, is_off in titles if title and is_off and (title, False) not in titles})
+
+
+def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[EpisodeDraft]:
+    meetings: dict[object, list[list[Event]]] = defaultdict(list)  # One meeting may be in several calendars.
+    for versions, is_cancelled in _events_on(events, day, zone):
+        if not is_cancelled:
+            meetings[versions[-1].ts, versions[-1].text("title")].append(versions)
     for copies in meetings.values():
         copies.sort(key=lambda versions: versions[-1].uid)
         newest_first = [version for versions in copies for version in reversed(versions)]
