@@ -18,7 +18,7 @@ from lifelog_assets.materializing import materialize
 from lifelog_assets.speech.transcribing import Transcription
 from lifelog_resources.catalog.pending import pending_days
 from lifelog_resources.home import Home
-from lifelog_resources.outside_services import ALL_TEXT, EPISODE_TEXT, IMAGES, SPEECH
+from lifelog_resources.outside_services import ALL_TEXT, EPISODE_TEXT, IMAGES, QUESTIONS, SPEECH
 from lifelog_resources.speech import tables
 from lifelog_resources.speech.backend import chosen_backend
 from lifelog_resources.speech.backlog import waiting_seconds
@@ -41,10 +41,12 @@ class OpenAIHandler(BaseHTTPRequestHandler):
             what, reply = ALL_TEXT, {"object": "list", "model": "m", "data": vectors, "usage": usage}
         else:
             answer = {"claims": [], "title": "Plans", "summary": "Plans.", "guesses": [], "text": "Plans."}
-            content = json.dumps({**answer, "caption": "A red square"})
+            content = json.dumps({**answer, "caption": "A red square", "sentences": []})
             choice = {"index": 0, "message": {"role": "assistant", "content": content}, "finish_reason": "stop"}
             reply = {"id": "c", "object": "chat.completion", "created": 1, "model": "m", "choices": [choice]}
-            what = IMAGES if b"data:image/" in body else EPISODE_TEXT
+            what = (
+                IMAGES if b"data:image/" in body else QUESTIONS if b"Answer the `question` in" in body else EPISODE_TEXT
+            )
         self.server.received.append((what, f"{self.server.url}/{self.path.split('/')[1]}"))
         self.server.on_request()
         data = json.dumps(reply).encode()
@@ -74,7 +76,7 @@ def stand_in(monkeypatch):
 def test_running_servers_list_is_what_the_stand_in_receives(home, stand_in, client, lifelog, tmp_path):
     embedding = {"embedding_model": "litellm:openai/stand-in", "embedding_api_base": f"{stand_in.url}/embedding"}
     all_on = {**stand_in.speech, **stand_in.llm, **embedding, "vision_model": "openai/eye"}
-    for day, (settings, kinds) in enumerate([({}, 0), (stand_in.llm, 1), (all_on, 4), ({}, 0)], 2):
+    for day, (settings, kinds) in enumerate([({}, 0), (stand_in.llm, 2), (all_on, 5), ({}, 0)], 2):
         save_settings(home.config, **{**dict.fromkeys(all_on), **settings})
         stand_in.received.clear()
         post(home, *(message(f"{day}-{n}", f"2026-03-0{day}T09:0{n}", f"{MARKET} {day}") for n in range(6)))
@@ -83,6 +85,7 @@ def test_running_servers_list_is_what_the_stand_in_receives(home, stand_in, clie
             Image.new("RGB", (400, 400), "red").save(picture := tmp_path / "2026-03-04 11.00.00.jpg")
             lifelog("import", picture)
         lifelog("sync")
+        lifelog("ask", '"bought some apples"')
         listed = client.get("/api/system").json()["sent_outside"]
         assert (set(listed.items()), len(listed)) == (set(stand_in.received), kinds)
 

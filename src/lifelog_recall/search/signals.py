@@ -158,7 +158,7 @@ def _of_form(pool: CandidateTurns, forms: _Forms) -> Signals:
 
 
 def _of_time(pool: CandidateTurns, clues: WeightedQuestion, zone: ZoneInfo) -> Signals:
-    tells_when = np.zeros(len(pool.candidates))
+    tells_when: Scores = np.zeros(len(pool.candidates))
     if clues.question.asks_when:
         tells_when = pool.each(lambda candidate: bool(_TELLS_WHEN.search(candidate.terms)))
     return {"date": _dated(pool, clues.question.dates, zone), "tells_when": tells_when}
@@ -181,7 +181,7 @@ def _dated(pool: CandidateTurns, dates: Dates, zone: ZoneInfo) -> Scores:
 
 
 def _of_exact_text(pool: CandidateTurns, clues: WeightedQuestion) -> Signals:
-    signals = {"literal": np.zeros(len(pool.candidates)), "quoted": np.zeros(len(pool.candidates))}
+    signals: Signals = {"literal": np.zeros(len(pool.candidates)), "quoted": np.zeros(len(pool.candidates))}
     for literal in clues.question.literals:
         signals["quoted" if literal.quoted else "literal"] += pool.each(exactness_of(literal))
     return signals
