@@ -13,8 +13,17 @@ from lifelog_core.records import OWNER, Event
 from lifelog_core.source_declarations import EventType, FindForgotten, Source, StoredEvents
 from lifelog_core.sources.notes import NOTE, task_days
 
+MARKDOWN_SOURCE, DOCUMENT_SOURCE = FILE_SOURCES = ("markdown", "document")
+
+
+def is_withdrawn(version: Event) -> bool:
+    """Whether this version says that its file was deleted."""
+    return version.payload.get("deleted") is True
+
 
 def _fingerprints(document: Event) -> list[str]:
+    if is_withdrawn(document):
+        return []
     return [f"document {normalized(document.text('title'))} {normalized(document.text('text'))}"]
 
 
@@ -57,6 +66,9 @@ def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[Episo
         by_anchor[version.text("revises")].append(version)
     for anchor in events_on(events, day, zone, ANCHOR):
         if versions := by_anchor.get(anchor.uid):
+            if is_withdrawn(versions[-1]):
+                yield EpisodeDraft(NOTE.name, "", [], unsaid=[anchor, *versions])
+                continue
             said = [DraftTurn(anchor, OWNER, text) for text in paragraphs_of(versions[-1].text("text"))]
             title, details = versions[-1].text("title"), task_days(versions, zone)
             yield EpisodeDraft(NOTE.name, title, said, details, unsaid=[anchor, *versions])

@@ -1,4 +1,4 @@
-"""Versions of Markdown files. A note follows its file through edits, and through a rename with no edit."""
+"""Versions of Markdown notes and other documents. Each follows its file through edits, and a rename with no edit."""
 
 import threading
 from collections import defaultdict
@@ -9,8 +9,10 @@ from pathlib import Path
 from lifelog_core.days import day_of
 from lifelog_core.ids import digest
 from lifelog_core.records import Event
+from lifelog_core.sources.documents import FILE_SOURCES, is_withdrawn
+from lifelog_ingest.events import keep_events
 from lifelog_ingest.importers import Document, PlainItem, UncountedEvent
-from lifelog_ingest.importers.documents import SOURCE, place_uid
+from lifelog_ingest.payloads import cleaned
 from lifelog_ingest.versions.history import History, as_stored, histories, normal_text
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import FORGOTTEN
@@ -27,15 +29,16 @@ class NoteIndex:
         self._anchors: dict[str, set[str]] = defaultdict(set)
 
     def notes(self, key: str) -> list[History]:
-        """The notes of which some version had this place, or a text of this digest."""
+        """The notes of which some version had this place, or this content."""
         with self._lock:
             position = self._ledger.position()
             if self._ledger.decisions(FORGOTTEN, after=self._position):
                 self._position = 0
                 self._anchors.clear()
-            for version in self._ledger.events_of_type(SOURCE, ["document"], after=self._position):
-                for known_by in (_place(version), digest(normal_text(version.text("text")))):
-                    self._anchors[known_by].add(version.text("revises"))
+            for source in FILE_SOURCES:
+                for version in self._ledger.events_of_type(source, ["document"], after=self._position):
+                    for known_by in (_place(version), _content(version, normal_text(version.text("text")))):
+                        self._anchors[known_by].add(version.text("revises"))
             self._position = position
             anchors = list(self._anchors.get(key, ()))
         return list(histories(revisions_of(self._ledger, anchors, "document")).values())
@@ -46,27 +49,48 @@ def resolve(home: Home, documents: Sequence[Document]) -> Iterator[PlainItem]:
         yield from _resolve(home, home.shared(NoteIndex), document)
 
 
+def withdraw(home: Home, path: Path) -> int:
+    """Take the note or document that was last read at this path out of search and journals, and count it.
+
+    Its earlier versions stay in the ledger, and it comes back if its file is imported again, under any name.
+    """
+    withdrawals = []
+    for source in FILE_SOURCES:
+        place = _place_uid(source, path)
+        for *_, current in home.shared(NoteIndex).notes(place):
+            if _place(current) == place and not is_withdrawn(current):
+                payload = {"revises": current.text("revises"), "place": place, "deleted": True}
+                uid = f"{source}:deleted:{digest(current.uid)}"
+                withdrawals.append(Event(uid, source, "document", current.ts, payload))
+    return keep_events(home, withdrawals)
+
+
 def _resolve(home: Home, index: NoteIndex, document: Document) -> Iterator[PlainItem]:
     event, place = document.event, _place(document.event)
     once_here = index.notes(place)
     if history := next((history for history in once_here if _place(history[-1]) == place), None):
         yield history[-1] if _unchanged(history[-1], event) else _version(home, event, history[-1])
         return
-    text = as_stored(event.text("text"))
-    alike = [history[-1] for history in index.notes(digest(text)) if normal_text(history[-1].text("text")) == text]
-    for current in alike:
-        if _was_renamed(home, current, document):
+    content = _content(event, as_stored(event.text("text")))
+    alike = [
+        (history[-1], read)
+        for history in index.notes(content)
+        if _content(read := _last_read(history), normal_text(read.text("text"))) == content
+    ]
+    for current, read in alike:
+        if _is_same_day(home, read, document) and (is_withdrawn(current) or _is_gone(current, document)):
             # The anchor of the new place is forgotten with the note, and then keeps out later edits of the file.
-            yield UncountedEvent(Event(place, SOURCE, "anchor", current.ts, {"revises": current.text("revises")}))
-            yield from (UncountedEvent(_version(home, event, current)), current)
+            yield UncountedEvent(Event(place, event.source, "anchor", read.ts, {"revises": read.text("revises")}))
+            version = _version(home, event, current)
+            yield from [version] if is_withdrawn(current) else [UncountedEvent(version), current]
             return
-    if copied := next((current for current in alike if current.uid.startswith(event.uid)), None):
+    if copied := next((current for current, _ in alike if current.uid.startswith(event.uid)), None):
         yield copied
         return
     anchor = place
     if once_here:  # Another file has taken the name of one that was renamed.
         anchor = f"{place}:{digest(*(history[-1].uid for history in once_here))}"
-    yield UncountedEvent(Event(anchor, SOURCE, "anchor", event.ts))
+    yield UncountedEvent(Event(anchor, event.source, "anchor", event.ts))
     first = replace(event, payload=event.payload | {"revises": anchor})
     # The same name and text may be an earlier version of a note. From the inbox or an archive, it is an old copy.
     taken = document.path and home.ledger.events_by_uid([event.uid])
@@ -77,9 +101,24 @@ def _place(version: Event) -> str:
     return version.text("place") or version.text("revises")
 
 
+def _place_uid(source: str, path: Path) -> str:
+    return f"{source}:{digest(path.resolve())}"
+
+
+def _content(version: Event, text: str) -> str:
+    """What tells a file under any name: its normal text, or the bytes of a scan, whose text is read later."""
+    return digest(version.source, version.text("scan") or text)
+
+
+def _last_read(history: History) -> Event:
+    return next((version for version in reversed(history) if not is_withdrawn(version)), history[-1])
+
+
 def _unchanged(current: Event, incoming: Event) -> bool:
     same_title = normal_text(current.text("title")) == as_stored(incoming.text("title"))
-    return current.uid.startswith(incoming.uid) and same_title
+    properties = cleaned({"properties": incoming.payload.get("properties") or {}})["properties"]
+    same_properties = (current.payload.get("properties") or {}) == properties
+    return current.uid.startswith(incoming.uid) and same_title and same_properties
 
 
 def _version(home: Home, event: Event, current: Event) -> Event:
@@ -87,16 +126,20 @@ def _version(home: Home, event: Event, current: Event) -> Event:
     return replace(event, uid=uid, payload=event.payload | {"revises": current.text("revises")})
 
 
-def _was_renamed(home: Home, current: Event, document: Document) -> bool:
-    """Whether the file of a note with the same text is gone. Notes that are dated on different days are two."""
+def _is_same_day(home: Home, stored: Event, document: Document) -> bool:
+    """Notes with one text that are dated on different days are two."""
+    if not document.dated or day_of(stored.ts, home.zone) == day_of(document.event.ts, home.zone):
+        return True
+    # The same front matter gives another day only if the owner's zone has changed.
+    front_matter = normal_text(stored.text("front_matter"))
+    return bool(front_matter) and front_matter == as_stored(document.event.text("front_matter"))
+
+
+def _is_gone(current: Event, document: Document) -> bool:
+    """Whether the file of a stored note is gone, so that this document may be that file under a new name."""
     if not document.path:
         return False
-    # The same front matter gives another day only if the owner's zone has changed.
-    if document.dated and day_of(current.ts, home.zone) != day_of(document.event.ts, home.zone):
-        front_matter = normal_text(current.text("front_matter"))
-        if not front_matter or front_matter != as_stored(document.event.text("front_matter")):
-            return False
     if current.text("path"):
         return not Path(current.text("path")).exists()
     # Format 1 kept only a digest of the path, so the file can be looked for only in this folder.
-    return all(place_uid(str(sibling.resolve())) != _place(current) for sibling in document.path.parent.iterdir())
+    return all(_place_uid(current.source, sibling) != _place(current) for sibling in document.path.parent.iterdir())
