@@ -12,6 +12,7 @@ import ijson
 
 from lifelog_core.errors import LifelogError, TooLargeError
 from lifelog_ingest.payloads import MAX_VALUES
+from lifelog_ingest.text_encodings import open_text
 
 MAX_LINE = 64 * 2**20
 MAX_NESTING = 64
@@ -72,7 +73,7 @@ def json_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[st
 
 def _tokens_of_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[str, Iterator[tuple[str, Any]]]]:
     # Not `ijson.parse`, which names a whole block's paths before any can be refused: gigabytes, if it is all `[`.
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
+    with open_text(path) as file:
         source, prefix, count = _Mended(file), "", 0
         tokens = ijson.basic_parse(source, buf_size=_BLOCK, use_float=True)
         outer: list[str] = []

@@ -1,7 +1,8 @@
 """One module for each file format, found automatically.
 
 Each gives `FORMAT`, its name; `recognises(path, head)`, which judges by content, `head` being the file's first 64 kB
-as text; and `read(path, options)`, which yields what the file holds. `LAST_RESORT = True` has it asked after the rest.
+as text; and `read(path, options)`, which yields what the file holds. `LAST_RESORT = True` has it asked after the rest,
+and `FIRST_RESORT = True` before them, for a format that is a special case of another.
 """
 
 import functools
@@ -13,7 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, TextIO
+from typing import Any, ClassVar, Protocol
 from zoneinfo import ZoneInfo
 
 from lifelog_core.errors import LifelogError, TooLargeError
@@ -21,6 +22,8 @@ from lifelog_core.records import Event
 from lifelog_core.sources.calendar.series import Series
 from lifelog_core.words import plain
 from lifelog_ingest.export_fields import MAX_LINE
+from lifelog_ingest.text_encodings import is_garbled as is_garbled
+from lifelog_ingest.text_encodings import open_text as open_text
 
 
 @dataclass(frozen=True)
@@ -121,8 +124,22 @@ class Version:
 
 @dataclass(frozen=True)
 class Message(Version):
-    """A message whose uid is its id. Its payload's `edited`, if any, is the time of its last edit, in UTC."""
+    """A message whose uid is its id. Its payload's `edited`, if any, is the time of its last edit, in UTC.
 
+    One with no text was deleted by its sender.
+    """
+
+    answer: str = ""
+    """For a message that an earlier release passed over: the uid of its reply. If that was forgotten, so is it."""
+    BLOCK_SIZE: ClassVar[int] = 2000
+
+
+@dataclass(frozen=True)
+class SessionTurn(Version):
+    """A prompt, reply or action of a coding session. A prompt with no text stands for one that a program wrote."""
+
+    was_passed_over: bool = False
+    """Whether an earlier release left it out, so that no tombstone stands for it if its session was forgotten."""
     BLOCK_SIZE: ClassVar[int] = 2000
 
 
@@ -144,6 +161,10 @@ class Cue(Version):
 
     given_start: datetime | None = None
     """When the owner says that the transcript began."""
+    misread: Event | None = None
+    """For a file in a code page: the event that it gave when all text was read as UTF-8."""
+    is_dated: bool = False
+    """Whether the file itself gives its time, which is then the same in every copy."""
 
 
 @dataclass(frozen=True)
@@ -203,30 +224,15 @@ class Importer(Protocol):
     def read(self, path: Path, options: Options) -> Iterator[Item]: ...
 
 
-def open_text(path: Path) -> TextIO:
-    return path.open(encoding="utf-8-sig", errors="replace")
-
-
-def is_garbled(path: Path) -> bool:
-    """Whether some of its bytes are read as the replacement character."""
-    with path.open(encoding="utf-8") as file:
-        try:
-            while file.read(2**20):
-                pass
-        except UnicodeDecodeError:
-            return True
-    return False
-
-
-def lines_of(path: Path) -> Iterator[tuple[int, str]]:
+def lines_of(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """A text file's lines, each with its number and its newline. A file with a line past the limit gives none."""
     if path.stat().st_size >= MAX_LINE:
-        deque(_lines(path), maxlen=0)
-    return _lines(path)
+        deque(_lines(path, encoding), maxlen=0)
+    return _lines(path, encoding)
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    with open_text(path) as file:
+def _lines(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
+    with open_text(path, encoding) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
             if len(line) == MAX_LINE:
                 raise TooLargeError(f"line {number} is longer than 64 MB")
@@ -243,7 +249,7 @@ def whole_text(path: Path, most: int) -> str:
 @functools.cache
 def _importers() -> list[Any]:
     modules = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
-    return sorted(modules, key=lambda module: getattr(module, "LAST_RESORT", False))
+    return sorted(modules, key=lambda module: getattr(module, "LAST_RESORT", 0) - getattr(module, "FIRST_RESORT", 0))
 
 
 def importer_for(path: Path) -> Importer:
@@ -251,8 +257,6 @@ def importer_for(path: Path) -> Importer:
         head = file.read(2**16)
     if not head.strip():
         raise LifelogError("the file is empty")
-    if head.startswith("\ufffd\ufffd") and head.count("\0", 0, 40) > 12 and "\0\0" not in head[:40]:
-        raise LifelogError("it is text in UTF-16: save it as UTF-8")
     for importer in _importers():
         if importer.recognises(path, head):
             found: Importer = importer
