@@ -129,8 +129,8 @@ class Message(Version):
     One with no text was deleted by its sender.
     """
 
-    answer: str = ""
-    """For a message that an earlier release passed over: the uid of its reply. If that was forgotten, so is it."""
+    beside: str = ""
+    """For a message that an earlier release passed over: the uid of a neighbour. If that was forgotten, so is it."""
     BLOCK_SIZE: ClassVar[int] = 2000
 
 

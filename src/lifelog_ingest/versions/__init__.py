@@ -17,10 +17,11 @@ from lifelog_ingest.importers import (
     Message,
     Occurrence,
     PlainItem,
+    SessionTurn,
     Version,
     WhatsAppMessage,
 )
-from lifelog_ingest.versions import calendar_series, calendars, cues, documents, messages, whatsapp
+from lifelog_ingest.versions import calendar_series, calendars, cues, documents, messages, session_turns, whatsapp
 from lifelog_resources.home import Home
 
 _BLOCK_CHARACTERS = 20_000_000
@@ -30,6 +31,7 @@ _RESOLVERS: dict[type, Callable[[Home, Sequence[Any]], Iterable[PlainItem]]] = {
     Document: documents.resolve,
     Message: messages.resolve,
     Occurrence: calendars.resolve,
+    SessionTurn: session_turns.resolve,
     WhatsAppMessage: whatsapp.resolve,
 }
 
