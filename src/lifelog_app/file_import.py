@@ -10,6 +10,7 @@ from rich.text import Text
 
 from lifelog_app.output import note
 from lifelog_core.errors import LifelogError
+from lifelog_ingest.import_order import in_import_order
 from lifelog_ingest.importers import Options
 from lifelog_ingest.importing import ImportReport, files_in, import_file
 from lifelog_maintenance import backup
@@ -21,18 +22,24 @@ from lifelog_resources.home import Home
 def import_paths(home: Home, paths: Sequence[Path], options: Options) -> list[ImportReport]:
     """A folder may hold files that are not for lifelog. They are named, and fail it only if it holds no other."""
     reports = []
-    for path in paths:
+    claimed: set[Path] = set()
+    for path in in_import_order(paths):
         if (path / MANIFEST).is_file():
             reports.append(_told(path, import_export(home, path, options), options))
             continue
         if (path / backup.MANIFEST).is_file():  # Its raw files would pass for recordings made on the day of the copy.
             raise LifelogError(f"{path} is a backup: `lifelog restore` reads it into an empty home")
         found = []
-        for file in files_in(path, left_out=[home.root]):
+        files = files_in(path, left_out=[home.root])
+        for file in files:
+            if file in claimed:
+                continue
             found.append(report := _import(home, file, options, in_folder=path.is_dir()))
-            if options.at and report.chunk_ids and (chunk := home.ledger.chunk(report.chunk_ids[-1])):
-                options = replace(options, at=options.at + timedelta(seconds=chunk.seconds))
-        if not found:
+            claimed |= report.companions
+            if options.at:
+                seconds = sum(chunk.seconds for chunk in map(home.ledger.chunk, report.chunk_ids) if chunk)
+                options = replace(options, at=options.at + timedelta(seconds=seconds))
+        if not files:
             raise LifelogError(f"{path} holds no files")
         some = path.is_dir() and any(report.read for report in found)
         reports += [report for report in found if report.format or not some]

@@ -10,6 +10,14 @@ SOUND_LASTS = timedelta(seconds=75)
 WIFI_LASTS = timedelta(hours=12)
 """How long a `wifi` event says where the owner is."""
 
+IMPORTED = "import"
+"""The source of a recording that came as a file, and not from a device."""
+
+# The values of `time_from`, which says how an imported recording's start is known. They are stored: never change one.
+BY_FLAG, BY_OWNER, BY_METADATA = "--at", "the owner", "its metadata"
+BY_TAGS, BY_NAME, BY_FOLDER = "its container's tags", "its name", "its folder's name"
+BY_DAY_ALONE, BY_MODIFICATION = "its name, which gives the day alone", "its modification time"
+
 _MEETING_SOURCES = ("mac-meeting", "desktop-meeting")
 
 
@@ -30,6 +38,11 @@ def meeting_of(chunk: Chunk) -> str:
         return ""
     client = (chunk.client_id or "").split(":")
     return str(chunk.metadata.get("meeting_id") or (client[1] if len(client) == 3 else chunk.id))
+
+
+def is_undated(chunk: Chunk) -> bool:
+    """Whether its start is only a guess, so that it may not have been made while others of that time were."""
+    return chunk.source == IMPORTED and chunk.metadata.get("time_from") in (BY_DAY_ALONE, BY_MODIFICATION)
 
 
 def closes_episode(chunk: Chunk) -> bool:

@@ -42,6 +42,8 @@ class EventType:
     """The `source` under which an importer stores the event together with a raw file, which backups then include."""
     has_picture: bool = False
     """Whether the file is an image, whose `text` and `caption` are added to the payload before turns are made."""
+    has_speech: bool = False
+    """Whether the file is sound, whose transcript is added as `text` likewise. Its route must have the audio lane."""
 
     # How it is forgotten, and known if it comes again under another uid.
     word_fields: tuple[str, ...] = ("text", "cmd", "title", "description", "location", "message")
@@ -116,6 +118,8 @@ class EpisodeKind:
     """Whether the names and key terms in its text go into the graph."""
     stated_facts: bool = True
     """Whether a language model is asked for the facts that it states."""
+    is_own_words: Callable[[str], bool] = lambda text: True
+    """Whether a turn with this text speaks for its speaker. One that does not makes no commitment and no detail."""
 
     # Correcting and forgetting.
     without_quotes: Callable[[EpisodeDraft], EpisodeDraft] = lambda draft: draft

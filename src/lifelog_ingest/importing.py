@@ -15,9 +15,13 @@ from lifelog_core.errors import LifelogError
 from lifelog_core.masking import mask
 from lifelog_core.records import Event
 from lifelog_core.sources.chat import MESSAGE
+from lifelog_ingest.attachments import attachment_event, came_alone
 from lifelog_ingest.chunks import accept_chunk
 from lifelog_ingest.events import keep_events, prepared
+from lifelog_ingest.import_order import in_import_order
 from lifelog_ingest.importers import (
+    Attachment,
+    Companion,
     Item,
     Member,
     Options,
@@ -66,16 +70,22 @@ class ImportReport:
     """Why the file, or the rest of it, could not be read."""
     members: list[tuple[str, int]] = field(default_factory=list)
     """An archive's files, each with how much had been left behind when it began."""
+    companions: set[Path] = field(default_factory=set)
+    """Other files that this one accounts for, such as a chat's photos. They are not imported by themselves."""
+    lost_attachments: int = 0
+    """How many files did not go in because their messages could not be read."""
 
     def left_behind(self) -> int:
         return self.bad + self.missed.total() + bool(self.failure)
 
     def whole_members(self) -> set[str]:
         """The files of an archive of which nothing was left behind."""
+        if self.lost_attachments:
+            return set()
         whole: dict[str, bool] = {}
         for (name, before), (_, after) in pairwise([*self.members, ("", self.left_behind())]):
             whole[name] = whole.get(name, True) and before == after  # A zip may hold one name twice.
-        return {name for name in whole if whole[name]}
+        return {name for name in whole if name and whole[name]}
 
     def add_problem(self, where: str, cause: str) -> None:
         self.bad += 1
@@ -99,7 +109,7 @@ def files_in(path: Path, left_out: Iterable[Path] = ()) -> list[Path]:
     for folder, folders, names in os.walk(path):
         folders[:] = [name for name in folders if not name.startswith(".") and Path(folder, name) not in skipped]
         found += [file for name in names if not name.startswith(".") and (file := Path(folder, name)).is_file()]
-    return sorted(set(found) - {sidecar_of(file) for file in found})
+    return in_import_order(sorted(set(found) - {sidecar_of(file) for file in found}))
 
 
 def import_file(
@@ -139,6 +149,8 @@ def take(
 ) -> None:
     batch: list[Event] = []
     extras: list[Event] = []
+    attachments: list[Attachment] = []
+    refused: set[str] = set()
     blocked = BlockedChats(home)  # As it is now: an export brings blocks that it lifts again further on.
 
     def flush() -> None:
@@ -155,8 +167,27 @@ def take(
         if progress:
             progress(report.read)
 
+    def take_attachments() -> None:
+        """At the end of each file, when its messages are stored."""
+        flush()
+        for attachment in attachments:
+            if attachment.message_uid in refused:
+                report.add_problem(attachment.path.name, "its message could not be read")
+                report.companions.discard(attachment.path)
+                report.lost_attachments += 1
+            else:
+                _take_attachment(home, attachment, options, report, blocked)
+        attachments.clear()
+
     for item in resolve_versions(home, items):
+        if isinstance(item, Attachment | Companion):
+            report.companions.add(item.path)
+            if isinstance(item, Attachment):
+                attachments.append(item)
+            continue
         if isinstance(item, Member):
+            if attachments:
+                take_attachments()
             report.members.append((item.name, report.left_behind()))
             continue
         if isinstance(item, Problem):
@@ -185,10 +216,12 @@ def take(
                 batch.append(event)
             report.read += 1
         except LifelogError as error:
+            if isinstance(item, Event):
+                refused.add(item.uid)
             report.add_problem(f"event {item.uid}" if isinstance(item, Event) else item.path.name, str(error))
         if len(batch) >= _BATCH:
             flush()
-    flush()
+    take_attachments()
 
 
 def _absent(home: Home, events: list[Event]) -> int:
@@ -199,6 +232,23 @@ def _absent(home: Home, events: list[Event]) -> int:
 def _too_old(item: Event | Recording, options: Options) -> bool:
     moment = item.ts if isinstance(item, Event) else item.started_at
     return options.since is not None and day_of(moment, options.zone) < options.since
+
+
+def _take_attachment(
+    home: Home, attachment: Attachment, options: Options, report: ImportReport, blocked: BlockedChats
+) -> None:
+    """A file goes in only if its message has. So it is left out if that is blocked, forgotten or too old."""
+    messages = blocked.without(home.ledger.events_by_uid([attachment.message_uid]))
+    if not messages and not options.dry_run:
+        report.skipped["files of messages that are not kept"] += 1
+        return
+    report.read += 1
+    if not messages:
+        report.new += 1
+        return
+    event = attachment_event(attachment, messages[0])
+    if not came_alone(home, event.text("sha256")):
+        _take_picture(home, Picture(attachment.path, event), options, report)
 
 
 def _take_picture(home: Home, picture: Picture, options: Options, report: ImportReport) -> None:

@@ -2,12 +2,14 @@
 
 import contextlib
 import time
+from itertools import groupby
 from pathlib import Path
 
 import psutil
 
 from lifelog_core.errors import LifelogError
-from lifelog_ingest.importers import Options, archives, images, is_garbled, recordings
+from lifelog_ingest.import_order import is_media
+from lifelog_ingest.importers import Options, archives, recordings
 from lifelog_ingest.importers.recordings import sidecar_of
 from lifelog_ingest.importing import ImportReport, files_in, import_file
 from lifelog_ingest.repacking import repack
@@ -17,6 +19,8 @@ from lifelog_resources.storage.atomic_files import write_text
 from lifelog_resources.storage.failed_files import cause_file, failed_folder, free_name, set_aside_file
 
 QUIET_SECONDS = 5
+_LONGEST_FOLDER_WAIT = 600
+"""Seconds that a finished file waits for the rest of its folder. A recorder may never stop writing there."""
 RECEIPT = ".receipt.txt"
 _UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".tmp", ".filepart", "~")
 
@@ -33,14 +37,22 @@ def waiting(home: Home) -> list[Path]:
 
 def finished(home: Home) -> list[Path]:
     """Files that have not changed for a while, and that no program is writing."""
-    quiet = []
+    ages = {}
     for path in waiting(home):
         # A copy can keep its source's modification time, but not its change time.
         with contextlib.suppress(FileNotFoundError):
-            if abs(time.time() - path.stat().st_ctime) >= QUIET_SECONDS:
-                quiet.append(path)
+            ages[path] = abs(time.time() - path.stat().st_ctime)
+    quiet = [path for path, age in ages.items() if age >= QUIET_SECONDS]
     busy = _being_written(home.inbox.resolve()) if quiet else set()
-    return [path for path in quiet if str(path.resolve()) not in busy]
+    whole = [path for path in quiet if str(path.resolve()) not in busy]
+    # An export's files belong together: a chat that is read too early lacks its photos.
+    arriving = {_top_entry(home, path) for path in ages.keys() - set(whole)}
+    return [path for path in whole if _top_entry(home, path) not in arriving or ages[path] >= _LONGEST_FOLDER_WAIT]
+
+
+def _top_entry(home: Home, path: Path) -> str:
+    """The name of the file or folder that was dropped in the inbox."""
+    return path.relative_to(home.inbox).parts[0]
 
 
 def _being_written(inbox: Path) -> set[str]:
@@ -58,7 +70,19 @@ def _being_written(inbox: Path) -> set[str]:
 
 def drain(home: Home) -> dict[Path, ImportReport]:
     with home.lock("inbox"):
-        return {path: _take(home, path) for path in finished(home)}
+        reports: dict[Path, ImportReport] = {}
+        # A folder's text files stay in place until all are read, since one may need another.
+        for _, group in groupby(finished(home), lambda path: path if is_media(path) else _top_entry(home, path)):
+            read: dict[Path, ImportReport] = {}
+            claimed: set[Path] = set()
+            for path in group:
+                if path not in claimed and path.exists():
+                    read[path] = import_file(home, path, Options(home.zone, from_inbox=True))
+                    claimed |= read[path].companions
+            for path, report in read.items():
+                if path not in claimed:
+                    reports[path] = _put_away(home, path, report)
+        return reports
 
 
 def _left_behind(path: Path, report: ImportReport) -> str:
@@ -71,14 +95,17 @@ def _left_behind(path: Path, report: ImportReport) -> str:
         return f"{report.read:,} parts went in, and some were left ({left}): {unpack}move it away or delete it"
     if not report.read:  # Its format may have changed.
         return f"nothing in it was taken in ({report})"
-    if report.format not in (archives.FORMAT, images.FORMAT, recordings.FORMAT) and is_garbled(path):
+    if not is_media(path) and archives.is_misread_text(path):
         return f"{report.read:,} parts went in, but some letters are not UTF-8 and were read as \ufffd"
     return ""
 
 
-def _take(home: Home, path: Path) -> ImportReport:
+def _put_away(home: Home, path: Path, report: ImportReport) -> ImportReport:
+    """Move or remove a file that was read, and remove the files that went in with it."""
     sidecar = sidecar_of(path)
-    report = import_file(home, path, Options(home.zone, from_inbox=True))
+    for companion in report.companions:
+        if companion.is_relative_to(home.inbox) and not companion.is_relative_to(processed_folder(home)):
+            companion.unlink(missing_ok=True)
     if not path.exists():
         return report
     if cause := _left_behind(path, report):
@@ -86,8 +113,10 @@ def _take(home: Home, path: Path) -> ImportReport:
             with contextlib.suppress(LifelogError):
                 repack(path, without=whole)
         kept = set_aside_file(home, path, "\n".join([cause, *report.problems]))
-    elif report.chunk_ids and all(
-        chunk and CUT not in chunk.metadata for chunk in map(home.ledger.chunk, report.chunk_ids)
+    elif (
+        report.format == recordings.FORMAT
+        and report.chunk_ids
+        and all(chunk and CUT not in chunk.metadata for chunk in map(home.ledger.chunk, report.chunk_ids))
     ):
         kept = free_name(processed_folder(home), path.name)
         write_text(
@@ -115,4 +144,4 @@ def take_again(home: Home, path: Path) -> ImportReport:
             sidecar.rename(returned.with_name(returned.name + ".json"))
         path.rename(returned)
         cause_file(path).unlink(missing_ok=True)
-        return _take(home, returned)
+        return _put_away(home, returned, import_file(home, returned, Options(home.zone, from_inbox=True)))

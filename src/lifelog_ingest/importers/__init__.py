@@ -84,6 +84,23 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Attachment:
+    """A photo or a voice note that was sent with a message. `lifelog_ingest.attachments` makes it."""
+
+    path: Path
+    message_uid: str
+    type: str
+    fields: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Companion:
+    """Another file of the export, which this one accounts for. It is not imported by itself, nor kept in the inbox."""
+
+    path: Path
+
+
+@dataclass(frozen=True)
 class UncountedEvent:
     """An event that is no item of the file, and is not counted: a contact, a title or an anchor."""
 
@@ -153,6 +170,9 @@ class WhatsAppMessage(Version):
     """Whether the file ends with it, so that it may be cut off."""
     zone: ZoneInfo
     """The zone that its clock was read in."""
+    attachment: Attachment | None = None
+    was_passed_over: bool = False
+    """Whether an earlier release took it for a notice, so that no tombstone stands for it if its day was forgotten."""
 
 
 @dataclass(frozen=True)
@@ -207,7 +227,7 @@ class CalendarSeries(Version):
     BLOCK_SIZE: ClassVar[int] = sys.maxsize
 
 
-PlainItem = Event | Recording | Picture | UncountedEvent | Skipped | Problem | Remark | Member
+PlainItem = Event | Recording | Picture | Attachment | Companion | UncountedEvent | Skipped | Problem | Remark | Member
 Item = PlainItem | Version
 GARBLED = Skipped("files with letters that are not UTF-8", wanted=True)
 

@@ -28,7 +28,6 @@ Samples = NDArray[np.float32]
 
 # FFmpeg also reads playlists, which open whatever files and addresses they name.
 _FORMATS = "aac,ac3,aiff,amr,asf,avi,caf,eac3,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
-_TIME_TAGS = ("com.apple.quicktime.creationdate", "date", "creation_time")
 _BLOCK = 30 * RATE
 
 
@@ -40,8 +39,9 @@ class UnreadableAudioError(LifelogError):
 class AudioInfo:
     seconds: float
     channels: int
-    recorded_at: str | None
-    """The container's date tag, as written."""
+    tags: dict[str, str]
+    """The container's and the sound track's, with their keys in lower case."""
+    is_video: bool
 
 
 @contextlib.contextmanager
@@ -97,6 +97,7 @@ def probe(path: Path) -> AudioInfo:
             if not channels and (frames := _frames(packet)):
                 channels = frames[0].layout.nb_channels
         tags = {key.lower(): value.strip() for key, value in (stream.metadata | container.metadata).items()}
+        is_video = any(not video.disposition & video.disposition.attached_pic for video in container.streams.video)
         seconds = float(ticks * (stream.time_base or 0))
         # Matroska counts in milliseconds, and the rounding of each packet's length adds up.
         rounded = (stream.time_base or 1) * stream.rate > 1.5
@@ -106,7 +107,7 @@ def probe(path: Path) -> AudioInfo:
         seconds = _counted_seconds(path)
     if seconds > MAX_SECONDS:
         raise UnreadableAudioError(f"it is longer than {MAX_SECONDS // 3600} hours: split it")
-    return AudioInfo(round(seconds, 3), channels, next((tags[key] for key in _TIME_TAGS if tags.get(key)), None))
+    return AudioInfo(round(seconds, 3), channels, tags, is_video)
 
 
 def _counted_seconds(path: Path) -> float:

@@ -13,6 +13,8 @@ from lifelog_core.records import OWNER, Event
 from lifelog_core.routing import Lane, Route, revised_uid
 from lifelog_core.source_declarations import EpisodeKind, EventType, FindForgotten, JournalSection, Source, StoredEvents
 from lifelog_core.sources.chat import whatsapp
+from lifelog_core.sources.chat.attachments import PHOTO, VOICE_NOTE, with_attachments
+from lifelog_core.sources.chat.labels import is_own_words
 
 ASSISTANT_SOURCES = ("chatgpt", "claude")
 """The other party of their chats is a program, which waits for no reply."""
@@ -86,6 +88,7 @@ CHAT = EpisodeKind(
     taking_part="chatted",
     threaded=True,
     names_in_title=whatsapp.senders_in_title,
+    is_own_words=is_own_words,
     divisible=True,
     also_forgotten=_whole_thread,
 )
@@ -96,15 +99,18 @@ def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[Episo
     threads: dict[tuple[str, str], list[Event]] = defaultdict(list)
     for message in sorted(events_on(events, day, zone, MESSAGE), key=sent_order):
         threads[message.source, thread_of(message)].append(message)
+    files: dict[str, list[Event]] = defaultdict(list)
+    for file in sorted(events_on(events, day, zone, PHOTO, VOICE_NOTE), key=lambda file: file.position):
+        files[file.text("message")].append(file)
     for (_, thread), sent in threads.items():
         texts = newest_texts(sent)
         shown = [message for message in sent if texts.get(message.uid, "").strip() and message.uid not in recalls]
         own_recalls = [recalls[message.uid] for message in sent if message.uid in recalls]
         if shown or own_recalls:
-            said = [DraftTurn(message, sender_of(message), texts[message.uid]) for message in shown]
-            yield EpisodeDraft(
-                CHAT.name, _title(sent) or thread, said, {"thread": thread}, unsaid=[*sent, *own_recalls]
-            )
+            turns = (DraftTurn(message, sender_of(message), texts[message.uid]) for message in shown)
+            said = [part for turn in turns for part in with_attachments(turn, files.get(turn.event.uid, ()))]
+            unsaid = [*sent, *own_recalls, *(file for message in sent for file in files.get(message.uid, ()))]
+            yield EpisodeDraft(CHAT.name, _title(sent) or thread, said, {"thread": thread}, unsaid=unsaid)
 
 
 def _title(sent: Sequence[Event]) -> str:
@@ -113,4 +119,4 @@ def _title(sent: Sequence[Event]) -> str:
     return sent[-1].text("thread") or next((message.text("from_name") for message in received), "")
 
 
-SOURCE = Source((MESSAGE, CONTACT, RECALL), (CHAT,), drafts)
+SOURCE = Source((MESSAGE, CONTACT, RECALL, PHOTO, VOICE_NOTE), (CHAT,), drafts)
