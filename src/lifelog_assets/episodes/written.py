@@ -1,4 +1,4 @@
-"""A day's written episodes, with what its events alone do not tell: threads' names, images' text and corrections."""
+"""A day's written episodes, with what its events alone do not tell: threads' names, images' text, voice notes' words and corrections."""
 
 import contextlib
 import re
@@ -16,19 +16,20 @@ from lifelog_core.written_corrections import SENDER, TEXT, UNDO, correction_targ
 from lifelog_core.written_episodes import written_episodes
 from lifelog_resources.decisions.chats import thread_names
 from lifelog_resources.home import Home
+from lifelog_resources.speech.voice_notes import with_transcripts
 from lifelog_resources.storage.day_tables import RAW_EVENTS
 
 
 def written_drafts(home: Home, day: date, read: Callable[[Event], Event] = lambda image: image) -> list[EpisodeDraft]:
     events = [read(event) if type_of(event).has_picture else event for event in home.days.read(RAW_EVENTS, day)]
-    return written_episodes(events, day, home.zone, thread_names(home, events))
+    return written_episodes(with_transcripts(home, day, events), day, home.zone, thread_names(home, events))
 
 
 def corrected_originals(home: Home, day: date, uids: Collection[str]) -> dict[str, DraftTurn]:
     """For each correction of these events of the day, by its uid, the turn as it was first written."""
     from lifelog_resources.models.image_text import text_in_image
 
-    events = list(home.days.read(RAW_EVENTS, day))
+    events = with_transcripts(home, day, home.days.read(RAW_EVENTS, day))
     for at, event in enumerate(events):
         if type_of(event).has_picture and event.uid in uids:
             with contextlib.suppress(LifelogError):

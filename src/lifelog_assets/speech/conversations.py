@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from lifelog_assets.speech.copies import copies_among
+from lifelog_assets.speech.detection import hear
 from lifelog_assets.speech.places import place_of
-from lifelog_core.chunk_metadata import meeting_of
+from lifelog_core.chunk_metadata import IMPORTED, meeting_of
 from lifelog_core.ids import point_of
 from lifelog_core.records import Episode, Turn
 from lifelog_core.sources.recordings import WIFI
@@ -28,15 +30,17 @@ def spoken_episodes(home: Home, day: date) -> list[Episode]:
     }
     chunks = chunks_of(home, day, {item for own in items.values() for item in own})
     wifi = [event for event in home.days.read(RAW_EVENTS, day) if WIFI.has(event)]
+    imported = [chunk for chunk in chunks.values() if chunk.source == IMPORTED]
+    copies = copies_among(home, hear(home, imported)[0]) if len(imported) > 1 else {}
     episodes = []
     for name, segments in speech.items():
         if not (own := [chunks[item] for item in items[name] if item in chunks]):
             continue
         first, started_at, ended_at = own[0], segments[0].ts, max(segment.ended_at for segment in segments)
         details: dict[str, object] = {"speech_seconds": round(sum(segment.seconds for segment in segments))}
-        episode = Episode(
-            name, "conversation", first.source, started_at, ended_at, tuple(segment.id for segment in own)
-        )
+        # A copy is one of its items, so that it is found, moved and forgotten with it.
+        made_from = [*(chunk.id for chunk in own), *(copy for copy, kept in copies.items() if kept in items[name])]
+        episode = Episode(name, "conversation", first.source, started_at, ended_at, tuple(dict.fromkeys(made_from)))
         if meeting := meeting_of(first):
             app = first.metadata.get("app")
             began = first.at(int(name.partition("-")[2]))

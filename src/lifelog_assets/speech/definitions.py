@@ -1,6 +1,7 @@
 """The speech assets."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 
 import dagster as dg
@@ -10,12 +11,14 @@ from lifelog_assets.materializing import PartitionOutput
 from lifelog_assets.speech.detection import day_speech
 from lifelog_assets.speech.diarizing import speakers_of
 from lifelog_assets.speech.transcribing import Transcription
+from lifelog_assets.speech.voice_notes import speech_of_voice_notes
 from lifelog_assets.speech.voices import all_voices
 from lifelog_resources.home import Home
 from lifelog_resources.speech.backend import Backend
 from lifelog_resources.speech.backlog import chunks_searched_for_speech, note_pace, note_transcribed
 from lifelog_resources.speech.diarizer import Diarizer
 from lifelog_resources.speech.tables import SPEAKER_TURNS, SPEECH, WORDS, SpeakerTurn, SpeechSegment, SpokenWord
+from lifelog_resources.speech.voice_notes import voice_notes_of
 from lifelog_resources.voices.table import VOICES, Voice
 
 
@@ -27,16 +30,18 @@ def speech(day: date, home: Home) -> PartitionOutput[SpeechSegment]:
 
 @derived(WORDS)
 def words(day: date, home: Home, speech_model: Callable[[], Backend]) -> PartitionOutput[SpokenWord]:
-    """What was said, word by word, with times and with secrets masked."""
-    chunks = chunks_searched_for_speech(home, day)
-    if not (segments := home.days.read(SPEECH, day)):
+    """What was said, word by word, with times and with secrets masked. It includes the chats' voice notes."""
+    notes = voice_notes_of(home, day)
+    chunks = [*chunks_searched_for_speech(home, day), *notes]
+    in_notes, unreadable = speech_of_voice_notes(home, notes)
+    if not (segments := [*home.days.read(SPEECH, day), *in_notes]):
         note_transcribed(home, day, chunks)
-        return PartitionOutput([])
+        return PartitionOutput([], unreadable)
     made = Transcription(home, speech_model()).words(segments)
     failed = {failure.id for failure in made.failures}
     note_transcribed(home, day, [chunk for chunk in chunks if chunk.id not in failed])
     note_pace(home, made.counts["transcribed_seconds"], made.counts["seconds_taken"])
-    return made
+    return replace(made, failures=[*made.failures, *unreadable])
 
 
 @derived(SPEAKER_TURNS)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
 from lifelog_assets.materializing import PartitionOutput
+from lifelog_assets.speech.copies import copies_among
 from lifelog_assets.speech.episode_grouping import ChunkSpeech, episodes_of, segments_of
 from lifelog_assets.speech.playback import played_aloud
 from lifelog_core.chunk_metadata import meeting_of
@@ -35,7 +36,9 @@ def day_speech(home: Home, day: date) -> PartitionOutput[SpeechSegment]:
     # A chunk that ends at midnight may hold the start of a word, and so of an episode, that only the next one shows.
     least = midnight + _SEAM if any(abs(chunk.ended_at - midnight) < _SEAM for chunk in own) else midnight
     while True:
-        found = episodes_of(segments_of(heard, played_aloud(events)), heard, start, midnight, cuts)
+        copies = copies_among(home, heard)
+        once = [speech for speech in heard if speech.chunk.id not in copies]
+        found = episodes_of(segments_of(once, played_aloud(events)), once, start, midnight, cuts)
         further = min(max([least, *(episode.open_until for episode in found)]), cuts[1])
         if further <= reach:
             break

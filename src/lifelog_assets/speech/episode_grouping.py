@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from lifelog_assets.speech.playback import unwanted, without
-from lifelog_core.chunk_metadata import closes_episode, meeting_of
+from lifelog_assets.speech.sequences import sequences_of
+from lifelog_core.chunk_metadata import closes_episode, is_undated, meeting_of
 from lifelog_core.ids import episode_id
 from lifelog_core.records import EPISODE_GAP, Chunk
 from lifelog_resources.speech.tables import SpeechSegment
@@ -43,15 +44,18 @@ def segments_of(heard: Sequence[ChunkSpeech], aloud: Sequence[Span]) -> list[Spe
     meetings = [
         (speech.chunk.started_at.timestamp(), speech.chunk.ended_at.timestamp()) for speech in heard if _meets(speech)
     ]
+    sequences = sequences_of([speech.chunk for speech in heard])
     recorders: dict[tuple[str, str, str], list[tuple[Chunk, list[Span]]]] = defaultdict(list)
     for speech in sorted(heard, key=lambda speech: (speech.chunk.started_at, speech.chunk.id)):
         for track, spans in speech.tracks.items():
-            recorders[speech.chunk.source, meeting_of(speech.chunk), track].append((speech.chunk, list(spans)))
+            recorder = sequences[speech.chunk.id] or speech.chunk.source
+            recorders[recorder, meeting_of(speech.chunk), track].append((speech.chunk, list(spans)))
     found = []
     for (_, meeting, track), chunks in recorders.items():
         joined = {after[0].id for before, after in itertools.pairwise(chunks) if _join(*before, *after)}
         for chunk, spans in chunks:
-            for start, end in spans if meeting else without(spans, unwanted(chunk, [*meetings, *aloud])):
+            elsewhere = [] if is_undated(chunk) else [*meetings, *aloud]
+            for start, end in spans if meeting else without(spans, unwanted(chunk, elsewhere)):
                 continues = chunk.id in joined and start == spans[0][0]
                 found.append(SpeechSegment("", chunk.id, chunk.sha256, track, chunk.at(start), start, end, continues))
     return sorted(found, key=lambda segment: (segment.ts, segment.chunk_id, segment.track))
@@ -94,10 +98,18 @@ def episodes_of(
     for segment in segments:
         if segment.ts < cuts[1]:
             parts[meeting_by_chunk[segment.chunk_id]].append(segment)
-    closings = sorted(chunk.ended_at for chunk in chunks if closes_episode(chunk) and not meeting_of(chunk))
+    sequences = sequences_of(chunks)
+    talk: dict[str, list[SpeechSegment]] = defaultdict(list)
+    for segment in parts[""]:
+        talk[sequences[segment.chunk_id]].append(segment)
+    closings: dict[str, list[datetime]] = defaultdict(list)
+    for chunk in sorted(filter(closes_episode, chunks), key=lambda chunk: chunk.ended_at):
+        if not meeting_of(chunk):
+            closings[sequences[chunk.id]].append(chunk.ended_at)
     found = [
         _named(run, episode_id(run[0].chunk_id, run[0].start), max(segment.ended_at for segment in run) + EPISODE_GAP)
-        for run in _conversations(parts[""], closings, start, cuts[0])
+        for sequence, spoken in talk.items()
+        for run in _conversations(spoken, closings[sequence], start, cuts[0])
         if start <= run[0].ts < end
     ]
     for meeting in dict.fromkeys(filter(None, meeting_by_chunk.values())):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from lifelog_core.days import day_of
-from lifelog_core.ids import point_of
 from lifelog_resources.home import Home
+from lifelog_resources.ledger.lookups import point_in
 from lifelog_resources.speech.tables import SPEAKER_TURNS
 from lifelog_resources.voices.decisions import DecidedVoice, Sample
 
@@ -42,7 +42,7 @@ def heard_speakers(home: Home) -> list[EpisodeSpeaker]:
     return [
         EpisodeSpeaker(
             key,
-            day_of(point_of(episode)[1], home.zone),
+            day_of(point_in(home.ledger, episode)[1], home.zone),
             last.replace(tzinfo=UTC),
             {print_key: seconds.get(print_key, 0) for print_key in sorted(prints)},
             [Sample(*turn) for turn in longest],

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from lifelog_core.chunk_metadata import SOUND_LASTS, WIFI_LASTS
+from lifelog_core.event_payloads import time_in
 from lifelog_core.records import EPISODE_GAP, Event
 from lifelog_core.routing import Lane, Route
 from lifelog_core.source_declarations import EpisodeKind, EventType, JournalSection, Source
@@ -25,4 +26,13 @@ SOUND = EventType("sound", route=_lasting(EPISODE_GAP + SOUND_LASTS))
 MEETING_START = EventType("meeting_start", route=SOUND.route)
 MEETING_END = EventType("meeting_end", route=SOUND.route)
 
-SOURCE = Source((WIFI, SOUND, MEETING_START, MEETING_END), (CONVERSATION, MEETING))
+
+def _route_move(move: Event) -> Route:
+    """To the days that the recording has left, which must be swept too if it is forgotten."""
+    start, end = time_in(move, "from"), time_in(move, "until")
+    return Route((Lane.ROOM,), span=(start - EPISODE_GAP, end + EPISODE_GAP) if start and end else None)
+
+
+MOVED = EventType("recording_moved", ("chunk_id", "from", "until", "start", "end"), _route_move, is_decision=True)
+
+SOURCE = Source((WIFI, SOUND, MEETING_START, MEETING_END, MOVED), (CONVERSATION, MEETING))

@@ -1,15 +1,18 @@
 """Audio files, and the sound of videos."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from lifelog_core.chunk_metadata import BY_FLAG
 from lifelog_core.errors import LifelogError
+from lifelog_core.ids import digest
 from lifelog_ingest.importers import Item, Options, Recording, UnknownFormatError
 from lifelog_ingest.payloads import parse_json
 from lifelog_ingest.recording_time import recording_time
 from lifelog_ingest.request_bodies import MAX_FIELDS
-from lifelog_resources.audio_files.decoding import UnreadableAudioError, probe
+from lifelog_resources.audio_files.decoding import AudioInfo, UnreadableAudioError, probe
 
 FORMAT = "audio"
 LAST_RESORT = True
@@ -17,6 +20,7 @@ SUFFIXES = frozenset(
     f".{suffix}"
     for suffix in "aac aiff amr caf flac m4a mkv mov mp3 mp4 oga ogg opus wav webm wma 3gp".split()  # noqa: SIM905
 )
+_RECORDER_TAGS = ("encoded_by", "com.android.manufacturer", "com.android.model", "com.apple.quicktime.model")
 
 
 def recognises(path: Path, head: str) -> bool:
@@ -57,7 +61,16 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             raise UnknownFormatError from None
         raise
     if options.at:
-        started_at, time_from = options.at, "--at"
+        started_at, time_from = options.at, BY_FLAG
     else:
         started_at, time_from = recording_time(path, metadata, info, options.zone)
-    yield Recording(path, started_at, time_from, info.seconds, metadata)
+    # Files that the owner dates, by `--at` or by their metadata, follow one another whatever their names.
+    recorder = "" if options.at or metadata.get("started_at") else _recorder_of(path, info)
+    described = {"recorder": recorder, "is_video": info.is_video}
+    yield Recording(path, started_at, time_from, info.seconds, described | metadata)
+
+
+def _recorder_of(path: Path, info: AudioInfo) -> str:
+    """The same for the files of one recorder, which numbers or dates them and otherwise names them alike."""
+    name = re.sub(r"\d+|(?<![^\W\d])[ap]m(?![^\W\d])", "#", path.name.lower())
+    return digest(name, info.channels, *(info.tags.get(key, "") for key in _RECORDER_TAGS))

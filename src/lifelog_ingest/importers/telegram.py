@@ -12,8 +12,10 @@ from lifelog_core.days import checked, parse_time
 from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import list_in, text_in, value_in
 from lifelog_core.records import Event
+from lifelog_core.sources.chat.labels import forward_label
+from lifelog_ingest.attachments import attachment_in, file_in
 from lifelog_ingest.export_fields import epoch_time, is_json_with, json_parts
-from lifelog_ingest.importers import Item, Message, Options, Problem, Skipped
+from lifelog_ingest.importers import Companion, Item, Message, Options, Problem, Skipped
 
 FORMAT = "Telegram"
 _CHAT = r"(?:(?:left_)?chats\.list\.item\.)?"
@@ -21,6 +23,7 @@ _PART = functools.lru_cache(1000)(
     re.compile(rf"{_CHAT}(name|type|id|messages\.item)|personal_information\.(user_id)").fullmatch
 )
 _OWNER = "user_id"
+_DIRECT = ("personal_chat", "bot_chat")
 
 
 def recognises(path: Path, head: str) -> bool:
@@ -49,8 +52,10 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             number, in_messages = number + 1, True
             try:
                 # Elsewhere the export itself shows who the owner is, and a namesake must not be taken for them.
-                is_owner_shown = owner or chat.get("type") == "personal_chat"
-                yield _message(value, chat, owner, options if is_owner_shown else as_earlier)
+                is_owner_shown = owner or chat.get("type") in _DIRECT
+                yield (item := _message(value, chat, owner, options if is_owner_shown else as_earlier))
+                if isinstance(item, Message):
+                    yield from _files(value, path.parent, item.event.uid)
             except LifelogError as error:
                 yield Problem(f"message {number}", str(error))
 
@@ -67,15 +72,43 @@ def _message(message: object, chat: dict[str, Any], owner: str, options: Options
     text = text_in(message, "text") or "".join(pieces)
     if not (text := f"{_label(message)} {text}".strip()):
         return Skipped("empty messages")
+    # What is added here goes around the text, so that importing again mends a message that was stored without it.
+    text = "\n".join([text, *_not_in_text(message)])
+    if isinstance(message, dict) and "forwarded_from" in message:  # It is null if the author's account is deleted.
+        text = f"{forward_label(text_in(message, 'forwarded_from'))} {text}"
     sender, thread_id = text_in(message, "from") or "Deleted account", text_in(chat, "id")
     kind, from_id = text_in(chat, "type"), text_in(message, "from_id")
     unnamed = "Saved messages" if kind == "saved_messages" else "Deleted account"
     payload = {"thread": text_in(chat, "name") or unnamed, "thread_id": thread_id, "sender": sender}
     # An export of one chat does not say who the owner is, but a direct chat has the other person's id.
-    other = kind == "personal_chat" and not owner and from_id.startswith("user") and from_id != f"user{thread_id}"
-    own = {"is_self": True} if (owner and from_id == owner) or (other and thread_id) else options.own(sender)
+    other = kind in _DIRECT and not owner and from_id.startswith("user") and from_id != f"user{thread_id}"
+    is_own = (owner and from_id == owner) or (other and thread_id) or (kind == "saved_messages" and not owner)
+    own = {"is_self": True} if is_own else options.own(sender)
     uid = f"telegram:{thread_id or payload['thread'][:100]}:{text_in(message, 'id')[:40]}"
     return Message(Event(uid, "telegram", "message", ts, {**payload, "text": text, **own, **_edit(message, options)}))
+
+
+def _not_in_text(message: object) -> Iterator[str]:
+    """What a message shows besides its text: a poll's answers, a checklist, a contact, a place and links' addresses."""
+    for answer in (*list_in(message, "poll", "answers"), *list_in(message, "todo_list", "answers")):
+        yield f"- {text_in(answer, 'text')}"
+    contact = (text_in(message, "contact_information", key) for key in ("first_name", "last_name", "phone_number"))
+    point = (text_in(message, "location_information", key) for key in ("latitude", "longitude"))
+    place = (text_in(message, "place_name"), text_in(message, "address"), *point)
+    yield from filter(None, (" ".join(filter(None, contact)), ", ".join(filter(None, place))))
+    yield from dict.fromkeys(filter(None, (text_in(part, "href") for part in list_in(message, "text"))))
+
+
+def _files(message: object, folder: Path, uid: str) -> Iterator[Item]:
+    """A file that was not exported has a sentence for its name, and is not found."""
+    name = text_in(message, "photo") or text_in(message, "file")
+    if text_in(message, "media_type") in ("sticker", "animation"):
+        if sticker := file_in(folder, name):
+            yield from (Companion(sticker), Skipped("stickers"))
+    elif name and (attachment := attachment_in(folder, name, uid)):
+        yield attachment
+    if thumbnail := file_in(folder, text_in(message, "thumbnail")):
+        yield Companion(thumbnail)
 
 
 def _edit(message: object, options: Options) -> dict[str, str]:
@@ -91,6 +124,8 @@ def _edit(message: object, options: Options) -> dict[str, str]:
 def _label(message: object) -> str:
     if question := text_in(message, "poll", "question"):
         return f"[poll] {question}"
+    if title := text_in(message, "todo_list", "title"):
+        return f"[checklist] {title}"
     kinds = (key for key in ("photo", "file", "location_information", "contact_information") if value_in(message, key))
     kind = (text_in(message, "media_type") or next(kinds, "")).partition("_")[0]
     return f"[{kind}] {text_in(message, 'sticker_emoji') or text_in(message, 'file_name')}".strip() if kind else ""

@@ -14,7 +14,8 @@ from lifelog_core.errors import LifelogError
 from lifelog_core.ids import digest
 from lifelog_core.records import Event
 from lifelog_core.sources.chat.whatsapp import SOURCE
-from lifelog_ingest.importers import Item, Options, Problem, Remark, Skipped, WhatsAppMessage, lines_of
+from lifelog_ingest.attachments import attachment_in, file_in
+from lifelog_ingest.importers import Companion, Item, Options, Problem, Remark, Skipped, WhatsAppMessage, lines_of
 from lifelog_ingest.payloads import MAX_CHARACTERS
 from lifelog_ingest.twelve_hour_clock import PERIOD, hour_of
 
@@ -35,19 +36,35 @@ _LAYOUTS = [
     for first_part, other in ((_DATE, _TIME), (_TIME, _DATE))
 ]
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_NOTICE = re.compile(r":\s\u200e")  # On iOS, what WhatsApp itself wrote begins with this mark.
+_MARK_AFTER_COLON = re.compile(r":\s\u200e")
+_ANDROID_HEADER_END = re.compile(r"[-–]\s+\Z")
 # A colon inside quotation marks is in a notice, such as one of a group's new name.
 _SENDER = re.compile(r"((?:[^:\"“]|[\"“][^:\"“”]{0,40}[\"”]){1,80}):(?:\s|$)")
+_FILE_ATTACHED = (
+    r"file attached|Datei angehängt|archivo adjunto|arquivo anexado|fichier joint|file allegato|bestand bijgevoegd"
+    r"|tệp đính kèm|file terlampir|файл добавлен"
+)
 _MEDIA = re.compile(
     r"<[^<>=]{0,30}(?:m[eéií]di[ae]|phương tiện|медиа|媒体|メディア|미디어)[^<>=]{0,30}>"
-    r"|[A-Z]{3}-\d{8}-WA\d+\.\w+ \(.*\)|.+\.\w+ \(file attached\)|(?:image|video|audio|sticker|GIF) omitted",
+    rf"|[A-Z]{{3}}-\d{{8}}-WA\d+\.\w+ \(.*\)|.+\.\w+ \((?:{_FILE_ATTACHED})\)"
+    r"|(?:image|video|audio|sticker|GIF) omitted",
     re.IGNORECASE,
 )
 _MEDIA_NOTICE = re.compile(r"<[^<>]+>|.*(?: omitted|<attached: [^<>]+>)")
-_CAPTIONED = re.compile(r"\s(?:<\w+ ?: \d{8}-[^<>]+>|(?:image|video|audio|GIF|document) omitted)\Z")
+_CAPTIONED = re.compile(r"\s(?:<\w[\w ]{0,24}: \d{8}-[^<>]+>|(?:image|video|audio|GIF|document) omitted)\Z")
+_IOS_FILE = re.compile(r"<\w[\w ]{0,24}:\s(\d{8}-[^<>/]{1,200})>")
+_ANDROID_FILE = re.compile(r"([^/\n]{1,200}\.\w{2,5}) \([^()\n]{1,40}\)$", re.MULTILINE)
+_STICKER = re.compile(r"STK-\d{8}-WA|\d{8}-(?:STICKER|GIF)-")
 _ENCRYPTED = re.compile("encrypt|verschlüssel|mã h(?:óa|oá)|cifrad|chiffr|criptograf|crittograf|enkripsi")
-_GONE = re.compile(r"(?:This message was deleted|You deleted this message|Tin nhắn này đã bị x(?:óa|oá))\.?|null")
-_EDITED = re.compile(r"<(?:This message was edited|Tin nhắn này đã được chỉnh sửa)\.?>$")
+_GONE = re.compile(
+    r"(?:This message was deleted|You deleted this message|Tin nhắn này đã bị x(?:óa|oá)"
+    r"|Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht|Se eliminó este mensaje|Eliminaste este mensaje"
+    r"|Ce message a été supprimé|Vous avez supprimé ce message|Mensagem apagada)\.?|null"
+)
+_EDITED = re.compile(
+    r"<(?:This message was edited|Tin nhắn này đã được chỉnh sửa|Diese Nachricht wurde bearbeitet|Mensagem editada"
+    r"|Se editó este mensaje|Ce message a été modifié|Questo messaggio è stato modificato)\.?>$"
+)
 _FILE_NAME = re.compile(r".*WhatsApp.*?\s(?:with|với|mit|con|avec|com|met|dengan|med|с|-|–)\s(.+)", re.IGNORECASE)
 _COPY = re.compile(r"(?:\s?\(\d+\)| - Copy| copy(?: \d+)?)+$")
 _ORDERS = {"dmy": (2, 1, 0), "mdy": (2, 0, 1), "ymd": (0, 1, 2)}
@@ -58,6 +75,9 @@ class _Entry:
     line: int
     header: re.Match[str]
     notice: bool
+    """Whether WhatsApp itself wrote it. On iOS, that is shown by a direction mark straight after the sender."""
+    has_mark: bool
+    """Whether such a mark follows any colon. An earlier release took that for a notice."""
     parts: list[str]
 
 
@@ -86,12 +106,19 @@ def _entries(path: Path) -> Iterator[_Entry]:
         if header and (not header["unknown"] or (entry and (entry.header["before"] or entry.header["after"]))):
             if entry:
                 yield entry
-            entry, size = _Entry(number, header, bool(_NOTICE.search(raw, 0, 160)), [line[header.end() :]]), 0
+            entry, size = _entry(number, header, raw), 0
         elif entry and size <= MAX_CHARACTERS:  # Past that it is refused, so the rest need not be held.
             entry.parts.append(line)
             size += len(line)
     if entry:
         yield entry
+
+
+def _entry(number: int, header: re.Match[str], raw: str) -> _Entry:
+    line, mark, notice = header.string, _MARK_AFTER_COLON.search(raw, 0, 160), False
+    if mark and not _ANDROID_HEADER_END.search(header[0]) and (sender := _SENDER.match(line, header.end())):
+        notice = len(_MARKS.sub("", raw[: mark.end()])) <= sender.end()
+    return _Entry(number, header, notice, bool(mark), [line[header.end() :]])
 
 
 def _day(written: str, order: str) -> date | None:
@@ -217,7 +244,22 @@ def read(path: Path, options: Options) -> Iterator[Item]:
         if _EDITED.search(as_written[-60:]):
             payload["edited"] = True
         event = Event(f"{SOURCE}:{key}:{repeats[key]}", SOURCE, "message", last, payload)
-        yield WhatsAppMessage(event, as_written, repeats[key], entry.line == last_line, options.zone)
+        attachment = None
+        if file := _file_of(path.parent, as_written):
+            if _STICKER.match(file.name):
+                yield from (Companion(file), Skipped("stickers"))
+            elif attachment := attachment_in(path.parent, file.name, event.uid):
+                yield Companion(file)
+        was_passed_over = entry.has_mark and not entry.notice and "\n" not in as_written and "[media]" not in text
+        is_last = entry.line == last_line
+        yield WhatsAppMessage(event, as_written, repeats[key], is_last, options.zone, attachment, was_passed_over)
+
+
+def _file_of(folder: Path, written: str) -> Path | None:
+    """The file that a message names, if it lies beside the export."""
+    found = _IOS_FILE.search(written) if "<" in written else None
+    found = found or (_ANDROID_FILE.match(written) if ")" in written else None)
+    return file_in(folder, found[1]) if found else None
 
 
 def _text(entry: _Entry, start: int) -> str:

@@ -24,6 +24,8 @@ _REACH = timedelta(minutes=max(SHIFTS))
 _SAMPLES = 24
 _MOST_CANDIDATES = 8
 _SUMMER_TIME = 60
+_DAY_MINUTES = 24 * 60
+_NEIGHBOURS = 5
 _HEADER_START = re.compile(r"\[|\[?\d{1,4}(?:[/.:-].{0,30})?")
 
 Alignment = tuple[str, int]
@@ -42,7 +44,10 @@ class _StoredMessage:
 
 
 def resolve(home: Home, messages: Sequence[WhatsAppMessage]) -> Iterator[PlainItem]:
-    return _Comparison(home, messages).events()
+    for message, event in zip(messages, _Comparison(home, messages).events(), strict=True):
+        yield event
+        if message.attachment:
+            yield replace(message.attachment, message_uid=event.text("revises") or event.uid)
 
 
 def _without_header(text: str) -> str | None:
@@ -77,6 +82,7 @@ class _Comparison:
             self._match_edit_or_cut(index)
         renames = self._renames()
         self._match_forgotten()
+        self._match_passed_over()
         taken = {version.uid for minute in self.stored.values() for old in minute for version in old.history}
         for index, message in enumerate(self.messages):
             if index in self.outcomes:
@@ -276,6 +282,8 @@ class _Comparison:
         text, stored_text = self._text(index), old.texts[-1]
         if message.event.payload.get("edited"):
             return revision(old.history, message.event)
+        if self._was_misread(index, old):
+            return revision(old.history, message.event)
         if not self._same_place(index, old):
             return None
         if current.payload.get("edited") and not old.is_last:
@@ -290,6 +298,32 @@ class _Comparison:
             return revision(old.history, message.event)
         cut_off = stored_text.startswith((text, "[media]")) or text.startswith(stored_text)
         return current if current.payload.get("edited") or (message.is_last and cut_off) else None
+
+    def _was_misread(self, index: int, old: _StoredMessage) -> bool:
+        """Whether an earlier release stored this message with its attachment's label, or without its caption."""
+        message = self.messages[index]
+        if old.texts[-1] == as_stored(message.written) != self._text(index):
+            return True
+        is_same_second = old.history[0].ts.second == message.event.ts.second
+        caption, colon, _ = message.written.partition(": ")
+        lost_caption = old.texts[-1] == "[media]" and self._text(index).startswith(f"[media] {as_stored(caption)}:")
+        return bool(colon) and lost_caption and is_same_second
+
+    def _match_passed_over(self) -> None:
+        """A message that an earlier release left out is forgotten if a neighbour of its day was, and none is kept."""
+        for index in self._open():
+            if not self.messages[index].was_passed_over:
+                continue
+            day = self.minutes[index] // _DAY_MINUTES
+            near = range(max(index - _NEIGHBOURS, 0), min(index + _NEIGHBOURS + 1, len(self.messages)))
+            known = [
+                self.outcomes.get(at) or self.messages[at].event
+                for at in near
+                if self.minutes[at] // _DAY_MINUTES == day
+            ]
+            uids = [event.uid for event in known]
+            if (forgotten := forgotten_uids(self.ledger, uids)) and not self.ledger.events_by_uid(uids):
+                self.outcomes[index] = replace(self.messages[index].event, uid=min(forgotten), payload={})
 
     def _match_forgotten(self) -> None:
         """Give a message that was forgotten under another name or time its former uid, which the ledger refuses."""

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import OWNER_SOURCE
+from lifelog_core.sources.recordings import MOVED
 from lifelog_resources.ledger import Ledger
 from lifelog_resources.ledger.erasing import FINISHED, FORGOTTEN, scrub_ledger
 from lifelog_resources.ledger.schema import chunks, events, head, metadata, visits
@@ -38,7 +39,7 @@ def snapshot(ledger: Ledger) -> Iterator[sa.Connection]:
 
 
 def copy_ledger(source: Ledger, target: Ledger, before_commit: Callable[[], object] = lambda: None) -> int:
-    """Copies only the new rows, unless some were forgotten since. Gives how many. It is all or nothing."""
+    """Copies only the new rows, unless some were forgotten or moved since. Gives how many. It is all or nothing."""
     with snapshot(source) as old, target.writing() as (new, _, _):
         ours, theirs = old.execute(head.select()).one(), new.execute(head.select()).one()
         if theirs.position and (theirs.home_id != ours.home_id or theirs.position > ours.position):
@@ -49,7 +50,9 @@ def copy_ledger(source: Ledger, target: Ledger, before_commit: Callable[[], obje
         same_end = forgot or _last_rows(old, theirs.position) == _last_rows(new, theirs.position)
         if not same_end or _have_diverged(old, new, theirs.position):
             raise LifelogError("The ledger there holds rows that this home lacks. Choose an empty place.")
-        after = 0 if forgot or ours.timezone != theirs.timezone else theirs.position
+        moving = (events.c.source == OWNER_SOURCE) & (events.c.type == MOVED.name)
+        moved = old.scalar(sa.select(sa.func.count()).where(moving, events.c.position > theirs.position))
+        after = 0 if forgot or moved or ours.timezone != theirs.timezone else theirs.position
         copied = 0
         for table in metadata.sorted_tables:
             growing = table in _GROWING

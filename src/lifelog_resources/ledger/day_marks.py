@@ -40,6 +40,12 @@ def mark_chunks(db: sa.Connection, zone: ZoneInfo, placed: Iterable[tuple[int, C
     _mark(db, touched)
 
 
+def mark_moved_chunk(db: sa.Connection, zone: ZoneInfo, position: int, *places: Chunk) -> None:
+    """The chunk keeps its position, so the day before would not see by the audio lane that its last talk changed."""
+    mark_chunks(db, zone, [(position, chunk) for chunk in places])
+    _mark(db, {(day_of(chunk.started_at, zone), Lane.ROOM): position for chunk in places})
+
+
 def mark_events(db: sa.Connection, zone: ZoneInfo, placed: Sequence[tuple[int, datetime, Route]]) -> None:
     """`placed` holds each event's position, time and route, in the ledger's order."""
     targets = {route.about for _, _, route in placed if route.about}

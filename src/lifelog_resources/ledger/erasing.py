@@ -1,4 +1,4 @@
-"""The only changes that the ledger's rows ever undergo: those of forgetting."""
+"""The changes that forgetting makes to the ledger's rows."""
 
 import uuid
 from collections.abc import Collection, Iterator, Sequence

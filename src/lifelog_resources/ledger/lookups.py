@@ -7,9 +7,10 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from lifelog_core.days import DAY, start_of, to_micros
+from lifelog_core.ids import point_of
 from lifelog_core.records import OWNER_SOURCE, Event
 from lifelog_resources.ledger import Ledger, rows
-from lifelog_resources.ledger.schema import events, tombstones, visits
+from lifelog_resources.ledger.schema import chunks, events, tombstones, visits
 from lifelog_resources.ledger.tombstones import digest_of
 
 _BATCH = 5000
@@ -89,6 +90,22 @@ def events_near(ledger: Ledger, source: str, moments: Iterable[datetime], reach:
     for moment in sorted(moments):
         start, covered = max(to_micros(moment - reach), covered + 1), to_micros(moment + reach)
         yield from _select(ledger, events.c.ts.between(start, covered), events.c.source == source)
+
+
+def point_in(ledger: Ledger, episode_id: str) -> tuple[str, datetime]:
+    """As `point_of`, but in a recording whose time was changed, the moment at which that point now lies."""
+    item, moment = point_of(episode_id)
+    if "-" in episode_id and (chunk := ledger.chunk(item)):
+        moment += chunk.started_at.replace(microsecond=0) - point_of(item)[1]
+    return item, moment
+
+
+def arrival_order(ledger: Ledger, chunk_ids: Collection[str]) -> dict[str, int]:
+    """Each chunk's position."""
+    query = sa.select(chunks.c.id, chunks.c.position)
+    with ledger.engine.connect() as db:
+        found = (db.execute(query.where(chunks.c.id.in_(batch))).all() for batch in _batches(chunk_ids))
+        return {row.id: row.position for batch in found for row in batch}
 
 
 def has_tombstones(ledger: Ledger) -> bool:

@@ -10,6 +10,7 @@ from lifelog_core.records import Chunk
 from lifelog_resources.home import Home
 from lifelog_resources.machine import on_battery
 from lifelog_resources.speech.backend_choice import CLOUD, backend_name
+from lifelog_resources.speech.voice_notes import voice_notes_of
 from lifelog_resources.storage.atomic_files import write_text
 from lifelog_resources.storage.memo import memo_key
 
@@ -34,7 +35,7 @@ def waiting_seconds(home: Home, pending: Sequence["PendingDay"]) -> float:
 def _not_yet_seen(home: Home, day: date) -> list[Chunk]:
     stamp = home.stamps.of(str(day)).get("words")
     seen = stamp.position if stamp and stamp.inputs and not stamp.retry_at else 0
-    return home.ledger.chunks_between(*bounds(day, home.zone), after=seen)
+    return [*home.ledger.chunks_between(*bounds(day, home.zone), after=seen), *voice_notes_of(home, day, after=seen)]
 
 
 def _not_yet_sent(home: Home, day: date) -> list[Chunk]:
@@ -42,7 +43,8 @@ def _not_yet_sent(home: Home, day: date) -> list[Chunk]:
 
     A day is transcribed whole, so all of it is sent that the memo does not hold for these settings.
     """
-    chunks = {_sent_key(home, day, chunk): chunk for chunk in home.ledger.chunks_between(*bounds(day, home.zone))}
+    recorded = [*home.ledger.chunks_between(*bounds(day, home.zone)), *voice_notes_of(home, day)]
+    chunks = {_sent_key(home, day, chunk): chunk for chunk in recorded}
     sent = home.memo.get(list(chunks))
     return [chunk for key, chunk in chunks.items() if key not in sent]
 
