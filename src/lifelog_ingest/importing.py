@@ -10,6 +10,7 @@ from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
+from lifelog_core.chunk_metadata import IMPORTED
 from lifelog_core.days import day_of, shown
 from lifelog_core.errors import LifelogError
 from lifelog_core.masking import mask
@@ -17,6 +18,7 @@ from lifelog_core.records import Event
 from lifelog_core.sources.chat import MESSAGE
 from lifelog_ingest.attachments import attachment_event, came_alone
 from lifelog_ingest.chunks import accept_chunk
+from lifelog_ingest.edits.recordings import mend_time
 from lifelog_ingest.events import keep_events, prepared
 from lifelog_ingest.import_order import in_import_order
 from lifelog_ingest.importers import (
@@ -278,13 +280,15 @@ def _take_recording(home: Home, recording: Recording, options: Options, report: 
         timing = {"started_at": recording.started_at.isoformat(), "time_from": recording.time_from}
         with home.raw.staging() as staged:
             shutil.copyfile(recording.path, staged)
-            metadata = {"source": "import", **recording.metadata, **timing}
+            metadata = {"source": IMPORTED, **recording.metadata, **timing}
             chunk_id, new = accept_chunk(home, staged, sha256_of(staged), metadata, recording.seconds)
         report.chunk_ids.append(chunk_id)
         report.new += new
         stored = home.ledger.chunk(chunk_id)
         report.forgotten += not stored
         if stored and not new and stored.started_at != recording.started_at:
-            report.started = f"{shown(stored.started_at, home.zone)}, as it was first stored"
-            if options.at:
-                report.remarks.append("`--at` is not used: a stored recording keeps its time.")
+            before = shown(stored.started_at, home.zone)
+            if mend_time(home, stored, recording, options.zone) is stored:
+                report.started = f"{before}, as it was stored"
+            else:
+                report.remarks.append(f"{recording.path.name} is moved from {before}.")

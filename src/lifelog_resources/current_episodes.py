@@ -4,19 +4,19 @@ It calls the same functions as the `episodes` and `transcripts` assets, runs no 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from lifelog_core.days import DAY, LAST_DAY, day_of, each_day
-from lifelog_core.ids import point_of
-from lifelog_core.records import Episode, Turn
+from lifelog_core.records import Episode, Event, Turn
 from lifelog_core.routing import Lane
-from lifelog_core.sources import kind_named
+from lifelog_core.sources import kind_named, type_of
 from lifelog_core.written_corrections import UNDO
 from lifelog_core.written_episodes import written_episodes
 from lifelog_resources.decisions.chats import thread_names
 from lifelog_resources.decisions.corrections import SPEAKER, WORDS
 from lifelog_resources.home import Home
+from lifelog_resources.ledger.lookups import point_in
 from lifelog_resources.recurrences import implied_occurrences
 from lifelog_resources.speech.stored_turns import turns_by_episode
 from lifelog_resources.storage.day_tables import EPISODES, TRANSCRIPTS
@@ -63,7 +63,7 @@ def current_transcripts(home: Home, day: date) -> list[Transcript]:
     spoken = [transcript for transcript in stored if kind_named(transcript.episode.kind).spoken]
     if home.ledger.decisions(SPEAKER, WORDS, UNDO, after=seen):
         spoken = _with_corrections(home, day, spoken)
-    events = home.ledger.events_of(day, home.zone)
+    events = _with_stored_turns(home.ledger.events_of(day, home.zone), stored)
     written = [
         Transcript(day, draft.episode(), draft.turns(), is_from_ledger=True)
         for draft in written_episodes(events, day, home.zone, thread_names(home, events))
@@ -75,7 +75,7 @@ def current_transcripts(home: Home, day: date) -> list[Transcript]:
 
 def find_transcript(home: Home, episode_id: str, *, stored: bool = False) -> Transcript | None:
     """The episode that holds the point which the id names. With `stored`, as the pipeline last left it."""
-    item, moment = point_of(episode_id)
+    item, moment = point_in(home.ledger, episode_id)
     wanted = episode_id.strip().lower()
 
     def may_hold(day: date) -> bool:
@@ -101,6 +101,16 @@ def implied_transcripts(home: Home, day: date) -> list[Transcript]:
     """The day's occurrences of recurring events, if it lies so far ahead that they are not stored."""
     drafts = written_episodes(list(implied_occurrences(home, day, day)), day, home.zone, {}) if day <= LAST_DAY else []
     return [Transcript(day, draft.episode(), draft.turns(), is_from_ledger=True) for draft in drafts]
+
+
+def _with_stored_turns(events: list[Event], stored: list[Transcript]) -> list[Event]:
+    """A chat's photo or voice note keeps the text that a model has read in it."""
+    files = {event.uid for event in events if type_of(event).has_picture or type_of(event).has_speech}
+    texts = {turn.uid: turn.text for transcript in stored for turn in transcript.turns if turn.uid in files}
+    return [
+        replace(event, payload=event.payload | {"stored_turn": texts[event.uid]}) if event.uid in texts else event
+        for event in events
+    ]
 
 
 def _outdated_since(home: Home, day: date) -> int | None:

@@ -1,4 +1,4 @@
-"""A day's written episodes, with what its events alone do not tell: threads' names, images' text, voice notes' words and corrections."""
+"""A day's written episodes, with what its events do not tell: threads' names, corrections, and files' words."""
 
 import contextlib
 import re

@@ -24,7 +24,7 @@ def understood_facts(
         if home.settings.uses_llm_for("questions"):
             statements = checked_statements(model, conversation, statements, counts)
         if home.settings.uses_llm_for("facts") and kind_named(episode.kind).stated_facts:
-            for claim in stated_facts(home, model, episode, conversation.turns, counts):
+            for claim in stated_facts(home, model, episode, conversation.own_words().turns, counts):
                 if not repeats(claim, statements):
                     claims.append(claim)
     except ModelError as error:

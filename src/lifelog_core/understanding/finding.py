@@ -17,7 +17,7 @@ def statements_in(conversation: Conversation, lenient: bool = False) -> list[Sta
 
     `lenient` adds the everyday commitments and decisions that just miss the threshold, for a better reader to judge.
     """
-    kind = kind_named(conversation.episode.kind)
+    kind, conversation = kind_named(conversation.episode.kind), conversation.own_words()
     if kind.only_read or not kind.stated_facts or not conversation.turns:
         return []
     if kind.editable:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,7 +48,7 @@ def key_lines(episode: Episode, turns: Sequence[Turn], stop: frozenset[str]) -> 
         return [KeyLine(sentence.turn, sentence.text, worth) for sentence, worth in chosen]
     kind = kind_named(episode.kind)
     is_exchange = kind.threaded or (kind.taking_part is not None and len({turn.speaker for turn in turns}) > 1)
-    lines = [line for line in _candidates(turns) if not is_routine(line.tokens)]
+    lines = [line for line in _candidates(turns, kind.is_own_words) if not is_routine(line.tokens)]
     # A heading, a table or code says little on one line.
     lines = [line for line in lines if not line.turn.text.startswith(("#", "|", "```"))] or lines
     # What the owner only read is often long, and says nothing of the owner's life.
@@ -64,10 +64,12 @@ def key_lines(episode: Episode, turns: Sequence[Turn], stop: frozenset[str]) -> 
     return _diverse(scored, counts, min(MOST_LINES, 2 + len(lines) // 3))
 
 
-def _candidates(turns: Sequence[Turn]) -> list[Sentence]:
+def _candidates(turns: Sequence[Turn], is_own_words: Callable[[str], bool]) -> list[Sentence]:
     """Each turn whole, or in sentences if it is longer than a line."""
     lines = []
     for turn in turns:
+        if not is_own_words(turn.text):  # A sentence of it would pass for the sender's.
+            continue
         is_long = len(turn.text) > LINE_CHARACTERS
         lines += sentences_of([turn]) if is_long else [Sentence(turn, turn.text, tokens_of(turn.text))]
     return lines

@@ -1,7 +1,7 @@
 """What a finder reads, and what it finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifelog_core.records import Episode, Turn
+from lifelog_core.sources import kind_named
 
 FITTED_EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 """The weights suit this model's vectors alone. With any other, the finders go by the words."""
@@ -22,6 +23,15 @@ class Conversation:
     zone: ZoneInfo
     vectors: NDArray[np.float32] | None = None
     """One row of unit length for each turn, from `FITTED_EMBEDDING_MODEL`. A long turn has the mean of its pieces."""
+
+    def own_words(self) -> "Conversation":
+        """Without the turns that do not speak for their speakers, such as forwarded messages."""
+        is_own_words = kind_named(self.episode.kind).is_own_words
+        rows = [row for row, turn in enumerate(self.turns) if is_own_words(turn.text)]
+        if len(rows) == len(self.turns):
+            return self
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return replace(self, turns=[self.turns[row] for row in rows], vectors=vectors)
 
 
 @dataclass(frozen=True, slots=True)

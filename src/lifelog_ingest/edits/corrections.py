@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from lifelog_core.days import DAY
 from lifelog_core.errors import ConflictError, LifelogError, NotFoundError, TooLargeError
 from lifelog_core.masking import mask
 from lifelog_core.records import OWNER, Turn
@@ -83,6 +84,9 @@ def undo_correction(home: Home, correction_id: str) -> None:
     for correction in standing_corrections(home, *CORRECTION_TYPES):
         if correction.id == correction_id:
             place = {name: correction.payload[name] for name in ("about", "from", "until") if correction.text(name)}
+            if chunk := home.ledger.chunk(correction.text("chunk_id")):  # Its time may have been changed since.
+                said_at = chunk.at(correction.payload["start"])
+                place = {"from": (said_at - DAY).isoformat(), "until": said_at.isoformat()}
             home.decide(UNDO, undoes=correction.uid, **place)
             return
     raise NotFoundError(f"There is no correction {correction_id[:40]!r} to undo")

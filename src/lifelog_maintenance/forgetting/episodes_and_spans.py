@@ -17,6 +17,7 @@ from lifelog_resources.decisions.notebook import Notebook
 from lifelog_resources.graph.tables import REJECTED, RESTORED
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import ErasedSpan, events_between, is_sound_forgotten
+from lifelog_resources.ledger.lookups import point_in
 from lifelog_resources.recurrences import implied_occurrences
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -44,7 +45,7 @@ def add_episode(erasure: Erasure, episode: Episode) -> None:
 
 
 def choose_episode(erasure: Erasure, episode_id: str) -> None:
-    home, (item, moment) = erasure.home, point_of(episode_id)
+    home, (item, moment) = erasure.home, point_in(erasure.home.ledger, episode_id)
     if note := home.shared(Notebook).all().get(item):  # It has its id before its day is made.
         erasure.add_events(note.events)
         return

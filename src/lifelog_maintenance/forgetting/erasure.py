@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Literal
 
+from lifelog_core.chunk_metadata import is_undated
 from lifelog_core.days import DAY, day_of, each_day, now, shown, to_micros
 from lifelog_core.facts import digest
 from lifelog_core.records import EPISODE_GAP, OWNER_SOURCE, Chunk, Episode, Event
 from lifelog_core.reviews import Review, TurnPlace
 from lifelog_core.sources import kind_named, route, type_of
+from lifelog_core.sources.recordings import MOVED
 from lifelog_core.sources.reviews import REVIEW
 from lifelog_maintenance.forgetting.mentions import MentionFinder
 from lifelog_maintenance.forgetting.preview import BACKUPS, ErasedEpisode, Preview, TextMatch
@@ -58,6 +60,8 @@ class Erasure:
     chunks: dict[str, Chunk] = field(default_factory=dict)
     """The chunks that go whole."""
     spans: set[ErasedSpan] = field(default_factory=set)
+    heard_in: set[str] = field(default_factory=set)
+    """The chunks in which the erased speech was heard."""
     person: ForgottenPerson | None = None
     accounts: set[tuple[str, str]] = field(default_factory=set)
     """The source and id of each account of the forgotten person."""
@@ -102,21 +106,27 @@ class Erasure:
                 *(other.started_at for other in others if other.started_at >= episode.ended_at),
             ]
         )
-        self.spans.add(ErasedSpan(start, end, sound_only=True))
         own = set(episode.items).difference(*(other.items for other in others))
-        self.chunks |= {chunk.id: chunk for chunk in map(self.home.ledger.chunk, own) if chunk}
+        whole = {chunk.id: chunk for chunk in map(self.home.ledger.chunk, own) if chunk}
+        self.chunks |= whole
+        self.heard_in.update(episode.items)
+        # An undated file's time says nothing of what else was recorded while it was.
+        if not all(item in whole and is_undated(whole[item]) for item in episode.items):
+            self.spans.add(ErasedSpan(start, end, sound_only=True))
 
     def complete(self) -> "Erasure":
         """Add what depends on the chosen items: recordings in their spans, decisions, revisions and quotations."""
         ledger = self.home.ledger
         for span in self.spans:
             for chunk in ledger.chunks_between(span.start, span.end):
+                if span.sound_only and is_undated(chunk) and chunk.id not in self.heard_in:
+                    continue
                 if covers(cuts := cuts_in(chunk, list(self.spans)), chunk):
                     self.chunks[chunk.id] = chunk
                 elif cuts and chunk.id not in self.chunks:
                     self.shortened[chunk.id] = chunk
         # What corrects or revises an erased item goes with it, however late it came.
-        self._add_dependents(filter(self._corrects_what_goes, ledger.decisions(SPEAKER, WORDS)))
+        self._add_dependents(filter(self._corrects_what_goes, ledger.decisions(SPEAKER, WORDS, MOVED.name)))
         items = self.items()
         self._add_dependents(event for event in ledger.decisions(REVIEW.name) if self._reviews(event, items))
         changes = ledger.decisions(CHANGED, REJECTED, RESTORED)
@@ -194,7 +204,10 @@ class Erasure:
 
         def touched(episode: Episode) -> bool:
             if kind_named(episode.kind).spoken and self.chunks.keys().isdisjoint(episode.items):
-                return any(span.start < episode.ended_at and episode.started_at < span.end for span in self.spans)
+                is_cut = not self.shortened.keys().isdisjoint(episode.items)
+                return is_cut and any(
+                    span.start < episode.ended_at and episode.started_at < span.end for span in self.spans
+                )
             return not items.isdisjoint(episode.items)
 
         found: dict[str, Episode] = {}
@@ -234,7 +247,7 @@ class Erasure:
         events = sorted(event.uid for event in self.events.values() if event.position <= self.position)
         spans = sorted((to_micros(span.start), to_micros(span.end)) for span in self.spans)
         matches = sorted(match.id for match in self.matches.values() if match.erased)
-        return f"{to_micros(self.chosen_at)}.{self.position}.{digest(events, spans, matches)}"
+        return f"{to_micros(self.chosen_at)}.{self.position}.{digest(events, spans, matches, sorted(self.heard_in))}"
 
     def preview(self) -> Preview:
         gone = {*self.chunks, *(event.id for event in self.events.values())}

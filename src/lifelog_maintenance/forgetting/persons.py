@@ -204,10 +204,12 @@ def _label(event: Event) -> str:
 
 def _offer_spoken(erasure: Erasure, turn: Turn, mention: Mention) -> None:
     ended_at = turn.ts + timedelta(seconds=(turn.end or 0) - (turn.start or 0))
-    if any(span.start <= turn.ts and ended_at <= span.end for span in erasure.spans):
+    is_covered = any(span.start <= turn.ts and ended_at <= span.end for span in erasure.spans)
+    if turn.chunk_id in erasure.chunks or (is_covered and turn.chunk_id in erasure.heard_in):
         return
     text = f"{shown(turn.ts, erasure.home.zone)[:16]} spoken: {mention.excerpt}"
     if erasure.offer(digest(turn.chunk_id, turn.start), "mention", text, mention.doubtful):
+        erasure.heard_in.add(turn.chunk_id or "")
         erasure.spans.add(ErasedSpan(turn.ts - _BESIDE_A_TURN, ended_at + _BESIDE_A_TURN, sound_only=True))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pydantic import BaseModel, Field
 
 from lifelog_core.days import day_of
-from lifelog_core.ids import point_of
 from lifelog_recall.graph.fact_views import FactPresenter
 from lifelog_recall.quotes import QuotedTurn, one_line, quoted, turn_lines
+from lifelog_resources.ledger.lookups import point_in
 from lifelog_resources.storage.day_tables import SUMMARIES, DamagedTableError
 
 _MOST_TRIED = 10
@@ -32,7 +32,7 @@ def last_talk(presenter: FactPresenter, episode_ids: Iterable[str]) -> LastTalk 
     home = presenter.home
     for episode_id in list(episode_ids)[:_MOST_TRIED]:
         with contextlib.suppress(DamagedTableError):
-            for outline in home.days.read(SUMMARIES, day_of(point_of(episode_id)[1], home.zone)):
+            for outline in home.days.read(SUMMARIES, day_of(point_in(home.ledger, episode_id)[1], home.zone)):
                 if outline.episode_id == episode_id and outline.lines:
                     lines = sorted(outline.lines[:_LINES], key=lambda line: line.n)
                     return LastTalk(

@@ -83,7 +83,7 @@ _SOUND_AND_TEXT = _SOUND | {Lane.TEXT}
 _ENTRIES = [
     Entry(RAW_CHUNKS, "ledger", lanes=frozenset({Lane.AUDIO}), only_with_audio=True),
     Entry(RAW_EVENTS, "ledger", lanes=frozenset(Lane) - {Lane.AUDIO}),
-    Entry(SPEECH, "speech", inputs=("raw_chunks", "raw_events"), lanes=_SOUND, only_with_audio=True),
+    Entry(SPEECH, "speech", inputs=("raw_chunks", "raw_events"), lanes=_SOUND, only_with_audio=True, version=2),
     Entry(WORDS, "speech", inputs=("speech",), lanes=_SOUND, only_with_audio=True),
     Entry(
         EPISODES,
@@ -135,7 +135,7 @@ _ENTRIES = [
         inputs=("episodes", "transcripts", "summaries", "window_embeddings"),
         optional_inputs=("window_embeddings",),
         lanes=_SOUND_AND_TEXT,
-        version=2,
+        version=3,
         settings=_language_model,
         erase=erasure.of_fact,
     ),

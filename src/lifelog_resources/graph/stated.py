@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from lifelog_core.days import DAY, day_of, start_of
 from lifelog_core.facts import AGENT, BUILT_IN, DETAILS, STATED, Fact, parts_of
-from lifelog_core.ids import point_of
 from lifelog_core.sources import kind_named
 from lifelog_core.understanding.finding import statements_in
 from lifelog_core.understanding.follow_ups import HORIZON
@@ -24,6 +23,7 @@ from lifelog_resources.graph.reader import FactFilter, GraphReader
 from lifelog_resources.graph.succession import in_order, with_succession
 from lifelog_resources.graph.tables import GRAPH_FACTS, TEMPORAL_GRAPH, rejections
 from lifelog_resources.home import Home
+from lifelog_resources.ledger.lookups import point_in
 from lifelog_resources.storage.day_tables import DamagedTableError
 from lifelog_resources.storage.stamps import ALL_TIME, Stamp
 
@@ -159,7 +159,7 @@ def _around(days: Iterable[date], home: Home) -> list[FactFilter]:
 
 def _day_of(fact: Fact, home: Home) -> date:
     """The day whose table holds the fact. That is its episode's, which may have begun before midnight."""
-    return day_of(point_of(fact.episode_id)[1], home.zone)
+    return day_of(point_in(home.ledger, fact.episode_id)[1], home.zone)
 
 
 def _stored_as(fact: Fact, stored: dict[str, Fact]) -> Fact | None:
