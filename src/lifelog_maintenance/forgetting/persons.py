@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
 from lifelog_core import notes, written_corrections
+from lifelog_core.chunk_metadata import is_undated
 from lifelog_core.days import shown
 from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import is_direct, thread_of
@@ -205,7 +206,9 @@ def _label(event: Event) -> str:
 def _offer_spoken(erasure: Erasure, turn: Turn, mention: Mention) -> None:
     ended_at = turn.ts + timedelta(seconds=(turn.end or 0) - (turn.start or 0))
     is_covered = any(span.start <= turn.ts and ended_at <= span.end for span in erasure.spans)
-    if turn.chunk_id in erasure.chunks or (is_covered and turn.chunk_id in erasure.heard_in):
+    chunk = erasure.home.ledger.chunk(turn.chunk_id or "")
+    is_spared = chunk and is_undated(chunk) and chunk.id not in erasure.heard_in
+    if turn.chunk_id in erasure.chunks or (is_covered and not is_spared):
         return
     text = f"{shown(turn.ts, erasure.home.zone)[:16]} spoken: {mention.excerpt}"
     if erasure.offer(digest(turn.chunk_id, turn.start), "mention", text, mention.doubtful):

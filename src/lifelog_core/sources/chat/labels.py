@@ -3,7 +3,7 @@
 import re
 
 IMAGE, CONTACT = "[image]", "[contact]"
-_FORWARDED = re.compile(r"\[forwarded(?: from [^\]\n]{1,200})?\]", re.IGNORECASE)
+_FORWARDED = re.compile(r"\[(?:forwarded|(?:forwarded|shared) from [^\]\n]{1,200})\]", re.IGNORECASE)
 
 
 def forward_label(author: str) -> str:
