@@ -23,6 +23,7 @@ from lifelog_clients.server import RefusedError, Server
 _CONTEXT_S = 2
 _BATCH_BYTES = 2**20
 _UNSENT_FIELDS = ("snapshot", "attachment", "data")
+_REFUSALS = ("The user doesn't want to proceed", "Permission for this tool use was denied")
 
 
 def _is_allowed(server: Server, folder: str) -> bool:
@@ -61,12 +62,28 @@ def queue_session(folder: Folder, transcript: Path, project: str) -> None:
 def _filtered(record: dict[str, Any]) -> dict[str, Any]:
     """What tools returned, images and the model's thinking stay on this machine."""
     kept = {key: value for key, value in record.items() if key not in _UNSENT_FIELDS}
-    kept["toolUseResult"] = bool(record.get("toolUseResult"))
-    if isinstance(message := record.get("message"), dict) and isinstance(blocks := message.get("content"), list):
-        whole = ("text", "tool_use")
-        content = [block if block.get("type") in whole else {"type": block.get("type")} for block in blocks]
-        kept["message"] = message | {"content": content}
+    result = record.get("toolUseResult")
+    is_answer = isinstance(result, dict) and result.get("questions") and "answers" in result
+    kept["toolUseResult"] = {"questions": [{}], "answers": result["answers"]} if result and is_answer else bool(result)
+    if isinstance(queued := record.get("attachment"), dict) and queued.get("type") == "queued_command":
+        fields = ("type", "commandMode", "origin", "isMeta", "timestamp")
+        kept["attachment"] = {key: queued[key] for key in fields if key in queued}
+        kept["attachment"]["prompt"] = _filtered_content(queued.get("prompt"))
+    if isinstance(message := record.get("message"), dict):
+        kept["message"] = message | {"content": _filtered_content(message.get("content"))}
     return kept
+
+
+def _filtered_content(content: Any) -> Any:
+    if not isinstance(content, list):
+        return content
+    return [block if _is_sent(block) else {"type": block.get("type")} for block in content]
+
+
+def _is_sent(block: dict[str, Any]) -> bool:
+    """The result of a tool that the owner refused holds only what they typed then."""
+    is_refusal = bool(block.get("is_error")) and str(block.get("content")).startswith(_REFUSALS)
+    return is_refusal or block.get("type") in ("text", "tool_use")
 
 
 def _batches(item: dict[str, Any]) -> Iterator[bytes]:

@@ -12,8 +12,8 @@ def tool(
     date: Annotated[str, Field(description="YYYY-MM-DD, YYYY-MM, YYYY, or words such as `last week`.")] = "today",
     period: Literal["day", "week", "month", "year"] | None = None,
 ) -> CallToolResult:
-    """Where the owner's hours at the computer went: by category, app, site and project folder, beside the period
-    before, with focus runs and goals. Use it for "how long did I spend on…".
+    """Where the owner's hours at the computer went: by category, app, site, YouTube channel and project folder, beside
+    the period before, with focus runs, parallel coding and goals. Use it for "how long did I spend on…".
     """
     from lifelog_recall.time_use.report import report_on
 
@@ -22,6 +22,7 @@ def tool(
     found = report_on(access.home, date, period)
     for totals in (found, found.before):
         totals.sites, totals.folders = (dict(list(part.items())[:50]) for part in (totals.sites, totals.folders))
+        totals.channels = dict(list(totals.channels.items())[:50])
     if found.period == "year":
         found.days = []
     return reply(found.text, found)

@@ -139,7 +139,7 @@ _ENTRIES = [
         settings=_language_model,
         erase=erasure.of_fact,
     ),
-    Entry(ACTIVITY, "activity", inputs=("raw_events",), lanes=frozenset({Lane.ACTIVITY})),
+    Entry(ACTIVITY, "activity", inputs=("raw_events",), lanes=frozenset({Lane.ACTIVITY}), version=2),
     Entry(
         DAY_JOURNAL,
         "journal",
