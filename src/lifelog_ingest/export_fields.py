@@ -71,6 +71,16 @@ def json_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[st
         yield prefix, builder.value
 
 
+def conversations_in(path: Path, key: str) -> Iterator[Any]:
+    """The records of a file that holds a list of them, alone or under `conversations`, or just one that has `key`."""
+    is_empty = True
+    for _, conversation in json_parts(path, {"item", "conversations.item"}.__contains__):
+        is_empty = False
+        yield conversation
+    if is_empty:
+        yield from (whole for _, whole in json_parts(path, "".__eq__) if isinstance(whole, dict) and key in whole)
+
+
 def _tokens_of_parts(path: Path, wanted: Callable[[str], object]) -> Iterator[tuple[str, Iterator[tuple[str, Any]]]]:
     # Not `ijson.parse`, which names a whole block's paths before any can be refused: gigabytes, if it is all `[`.
     with open_text(path) as file:

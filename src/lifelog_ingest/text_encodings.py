@@ -6,6 +6,7 @@ from typing import TextIO
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = (*(f"cp{number}" for number in range(1250, 1259)), "cp932", "cp949", "gb18030", "big5")
 _SAMPLE_BYTES = 2**20
+_HIGH_BYTES = bytes(range(0x80, 0x100))
 UTF_8 = "utf-8-sig"
 
 
@@ -15,7 +16,7 @@ def encoding_of(path: Path) -> str:
 
     with path.open("rb") as file:
         found = chardet.detect(
-            file.read(_SAMPLE_BYTES),
+            file.read(_SAMPLE_BYTES).rstrip(_HIGH_BYTES),  # It may end in half a letter.
             max_bytes=_SAMPLE_BYTES,
             include_encodings=(*_UNICODE, *_CODE_PAGES),
             compat_names=False,

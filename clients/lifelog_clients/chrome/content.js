@@ -3,6 +3,8 @@ const BEAT_SECONDS = 5;
 const READ_SECONDS = 30;
 const FIELDS = "input, textarea, select, [contenteditable]:not([contenteditable=false]), [role=textbox]";
 const PASSWORD = "input[type=password], input[autocomplete*=password], input[autocomplete*=one-time-code]";
+const CHANNEL = `ytd-watch-metadata ytd-channel-name a, ytd-video-owner-renderer ytd-channel-name a,
+  ytd-reel-video-renderer yt-reel-channel-bar-view-model a, .slim-owner-channel-name`;
 
 let page = {};
 
@@ -44,13 +46,19 @@ function article() {
   return { text: paragraphs.filter(Boolean).join("\n\n"), site: found.siteName, byline: found.byline, lang: found.lang };
 }
 
+/** YouTube keeps the pages that were left in its document, hidden. Its metadata is that of the first page loaded. */
+function channel() {
+  if (!/(^|\.)youtube\.com$/.test(location.hostname) || !/^\/(watch|shorts|live)\b/.test(location.pathname)) return "";
+  return [...document.querySelectorAll(CHANNEL)].find((name) => name.checkVisibility())?.textContent.trim() ?? "";
+}
+
 async function count() {
   const here = currentPage();
   here.secret ||= Boolean(document.querySelector(PASSWORD));
   if (document.hidden || ++here.seconds < BEAT_SECONDS) return;
   here.seconds = 0;
   const video = [...document.querySelectorAll("video")].some(({ paused, muted, loop }) => !paused && !(muted && loop));
-  if (await tell("beat", { seconds: BEAT_SECONDS, video })) here.engaged += BEAT_SECONDS;
+  if (await tell("beat", { seconds: BEAT_SECONDS, video, channel: channel() })) here.engaged += BEAT_SECONDS;
   if (here.engaged >= READ_SECONDS && !here.read && document.designMode !== "on" && (await tell("reader"))) {
     const found = here === currentPage() && article();
     here.read = !found || (await tell("read", found));

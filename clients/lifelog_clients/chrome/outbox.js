@@ -20,7 +20,8 @@ export function addSeconds(page, seconds) {
   const began = Date.now() - seconds * 1000;
   return navigator.locks.request("slice", async () => {
     const slice = await store.read("open", "get", "slice");
-    const goesOn = slice?.payload.url === page.url && Math.abs(began - endOf(slice)) < SLICE_GAP_MS;
+    const isSame = slice?.payload.url === page.url && slice.payload.playing === page.playing;
+    const goesOn = isSame && Math.abs(began - endOf(slice)) < SLICE_GAP_MS;
     await store.change(({ waiting, open }) => {
       if (goesOn && slice.payload.seconds + seconds <= SLICE_SECONDS) {
         open.put({ ...slice, payload: { ...page, seconds: slice.payload.seconds + seconds } }, "slice");

@@ -16,9 +16,10 @@ async function isWatched(tab, video) {
 }
 
 const REPORTS = {
-  async beat(page, { seconds, video }, tab) {
+  async beat(page, { seconds, video, channel }, tab) {
     if (!(await isWatched(tab, video))) return false;
-    await addSeconds(page, seconds);
+    const playing = video || tab.audible ? { playing: true } : {};
+    await addSeconds({ ...page, ...playing, ...(channel ? { channel: mask(channel, 100) } : {}) }, seconds);
   },
   async reader(_page, _report, tab) {
     await chrome.scripting.executeScript({ target: { tabId: tab.id }, files: [READABILITY] }).catch(async (error) => {

@@ -1,18 +1,18 @@
 """Coding: a stretch of one agent session, or a day of one repository's commits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
-from lifelog_core.drafts import DraftTurn, EpisodeDraft, events_on, sent_order
+from lifelog_core.drafts import DraftTurn, EpisodeDraft, events_on, newest_texts, sent_order
 from lifelog_core.event_payloads import folder_name
 from lifelog_core.handover import handover_of
 from lifelog_core.paragraphs import first_line
 from lifelog_core.records import OWNER, Event
-from lifelog_core.routing import Lane, Route, route_as_time_use
+from lifelog_core.routing import Lane, Route, revised_uid, route_as_time_use
 from lifelog_core.source_declarations import EpisodeKind, EventType, JournalSection, Source
 from lifelog_core.time_use.observations import SESSION_GAP, Observation
 from lifelog_core.time_use.records import Highlight
@@ -21,8 +21,13 @@ from lifelog_core.words import clipped
 _EPISODE_GAP = timedelta(hours=1)
 _AGENT = "Claude"
 
+
+def _route_turn(event: Event) -> Route:
+    return replace(route_as_time_use(event, Lane.TEXT), about=revised_uid(event))
+
+
 PROMPT, REPLY, ACTION = _SESSION_TYPES = tuple(
-    EventType(name, ("session", "cwd", "branch", "order", "text"), lambda event: route_as_time_use(event, Lane.TEXT))
+    EventType(name, ("session", "cwd", "branch", "order", "text", "queued", "revises"), _route_turn)
     for name in ("prompt", "reply", "action")
 )
 TITLE = EventType("title", ("session", "title", "custom"))
@@ -41,7 +46,7 @@ CODING = EpisodeKind(
 
 def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[EpisodeDraft]:
     by_session: dict[str, list[list[Event]]] = defaultdict(list)
-    for event in sorted(events_on(events, day, zone, *_SESSION_TYPES, holding="text"), key=sent_order):
+    for event in sorted(events_on(events, day, zone, *_SESSION_TYPES), key=sent_order):
         stretches = by_session[event.text("session")]
         if not stretches or event.ts - stretches[-1][-1].ts >= _EPISODE_GAP:
             stretches.append([])
@@ -51,7 +56,7 @@ def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[Episo
     )
     for session, stretches in by_session.items():
         own_titles = [title for title in titles if title.text("session") == session]
-        yield from (_session_draft(stretch, own_titles) for stretch in stretches)
+        yield from (_session_draft(stretch, own_titles) for stretch in stretches if _has_text(stretch))
     by_project: dict[str, list[Event]] = defaultdict(list)
     for commit in events_on(events, day, zone, COMMIT, holding="message"):
         by_project[folder_name(commit.text("repository"))].append(commit)
@@ -64,14 +69,31 @@ def _commits_draft(project: str, commits: list[Event]) -> EpisodeDraft:
     return EpisodeDraft(CODING.name, f"Commits to {project}", said, {"project": project, "gist": clipped(gist, 300)})
 
 
+def _has_text(events: Iterable[Event]) -> bool:
+    return any(event.text("text").strip() for event in events)
+
+
+def _said(stretch: Sequence[Event]) -> Iterator[DraftTurn]:
+    """Each turn in its newest text. A queued prompt that was stored from both of its records is said once."""
+    texts = newest_texts(stretch)
+    prompts = [event for event in stretch if PROMPT.has(event) and event.uid in texts]
+    # Of the two records, only the one of the queue itself has no folder.
+    removed = Counter(event.text("text") for event in prompts if not event.text("cwd"))
+    for event in stretch:
+        if event.payload.get("queued") is True and removed[event.text("text")]:
+            removed[event.text("text")] -= 1
+        elif texts.get(event.uid, "").strip():
+            yield DraftTurn(event, OWNER if PROMPT.has(event) else _AGENT, texts[event.uid])
+
+
 def _session_draft(stretch: list[Event], titles: list[Event]) -> EpisodeDraft:
     # An agent moves into subfolders as it works.
     folder = min((event.text("cwd") for event in stretch if event.text("cwd")), key=len, default="")
     project = folder_name(folder)
-    asked = next((event.text("text") for event in stretch if PROMPT.has(event)), "")
+    said = list(_said(stretch))
+    asked = next((turn.text for turn in said if turn.speaker == OWNER), "")
     title = titles[-1].text("title") if titles else clipped(asked, 80)
-    said = [DraftTurn(event, OWNER if PROMPT.has(event) else _AGENT, event.text("text")) for event in stretch]
-    draft = EpisodeDraft(CODING.name, ": ".join(filter(None, [project, title])), said, unsaid=titles)
+    draft = EpisodeDraft(CODING.name, ": ".join(filter(None, [project, title])), said, unsaid=[*stretch, *titles])
     report = handover_of(draft.turns()).report
     answer = report.text if report else next((event.text("text") for event in stretch if REPLY.has(event)), "")
     details = {
@@ -92,7 +114,7 @@ def sessions(events: Iterable[Event]) -> Iterator[Observation]:
     """The time spent in agent sessions, each named by its folder."""
     by_session = defaultdict(list)
     for event in events:
-        if event.type in (PROMPT.name, REPLY.name, ACTION.name):
+        if event.type in (PROMPT.name, REPLY.name, ACTION.name) and not event.text("revises"):
             by_session[event.text("session")].append(event)
     for session in by_session.values():
         folder = ""

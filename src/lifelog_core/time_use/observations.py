@@ -26,12 +26,17 @@ class Observation(NamedTuple):
     end: float
     name: str
     title: str = ""
+    channel: str = ""
 
 
 @dataclass
 class DeviceActivity:
     front: list[Observation] = field(default_factory=list)
     away: list[Observation] = field(default_factory=list)
+    idle: list[Observation] = field(default_factory=list)
+    """That part of `away` in which the screen was on, and only no key was pressed."""
+    locked: list[Observation] = field(default_factory=list)
+    """When a lock screen or a screen saver was in front."""
 
 
 def observation_of(event: Event, name: str) -> Observation:

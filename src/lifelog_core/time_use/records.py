@@ -15,6 +15,10 @@ class Block:
     site: str = ""
     folder: str = ""
     title: str = ""
+    channel: str = ""
+    """For YouTube: whose videos were watched."""
+    parallel_seconds: int = 0
+    """How much of it passed while two or more coding sessions were running."""
 
 
 @dataclass(frozen=True, slots=True)

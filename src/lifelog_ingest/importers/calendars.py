@@ -29,6 +29,13 @@ FORMAT = "calendar"
 MAX_SIZE = 50 * 2**20
 _TEXTS = {"title": "SUMMARY", "location": "LOCATION", "description": "DESCRIPTION"}
 _TRAILING = re.compile(r"(?<![ \t\n])[ \t]+(?=\n(?![ \t])|\Z)")  # Before a fold, a space is part of the text.
+# Some programs write every property, used or not.
+_EMPTY_PROPERTY = re.compile(
+    r"^(?:RRULE|EXRULE|RDATE|EXDATE|DTEND|DURATION|RECURRENCE-ID|SEQUENCE|PRIORITY|GEO|CREATED|DTSTAMP|LAST-MODIFIED"
+    r"|ORGANIZER|ATTENDEE)(?:;(?:VALUE|TZID)=[^:\n]*)?:\n(?![ \t])",
+    re.IGNORECASE | re.MULTILINE,
+)
+_RULE_LINE = re.compile(r"^RRULE:.*;(?=\n(?![ \t]))", re.IGNORECASE | re.MULTILINE)
 _RECURRING = {"RRULE", "RDATE", "RECURRENCE-ID"}
 _NOT_EVENTS = Skipped("tasks and journal entries", wanted=True)
 
@@ -40,7 +47,8 @@ def recognises(path: Path, head: str) -> bool:
 def read(path: Path, options: Options) -> Iterator[Item]:
     import icalendar
 
-    text = _TRAILING.sub("", whole_text(path, MAX_SIZE))
+    text = _EMPTY_PROPERTY.sub("", _TRAILING.sub("", whole_text(path, MAX_SIZE)))
+    text = _RULE_LINE.sub(lambda rule: rule[0].rstrip(";"), text)
     try:
         calendars: list[Any] = icalendar.Calendar.from_ical(text[text.upper().find("BEGIN:VCAL") :], multiple=True)
         series = [(calendar, parts) for calendar in calendars for parts in _series(calendar)]

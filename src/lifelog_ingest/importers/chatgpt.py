@@ -1,6 +1,6 @@
 """`conversations.json` of a ChatGPT export."""
 
-import re
+import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,12 @@ from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import list_in, text_in, value_in
 from lifelog_core.ids import digest
 from lifelog_core.records import Event
-from lifelog_ingest.export_fields import epoch_time, is_json_with, json_parts
+from lifelog_ingest.chatgpt_markers import without_markers
+from lifelog_ingest.export_fields import conversations_in, epoch_time, is_json_with
 from lifelog_ingest.importers import Item, Message, Options, Problem, Skipped
+from lifelog_ingest.payloads import parse_json
 
 FORMAT = "ChatGPT"
-_CITATION = re.compile("\ue200[^\ue200\ue201]*\ue201")
 
 
 def recognises(path: Path, head: str) -> bool:
@@ -21,7 +22,7 @@ def recognises(path: Path, head: str) -> bool:
 
 
 def read(path: Path, options: Options) -> Iterator[Item]:
-    for number, (_, conversation) in enumerate(json_parts(path, {"item", "conversations.item"}.__contains__), 1):
+    for number, conversation in enumerate(conversations_in(path, "mapping"), 1):
         if not isinstance(nodes := value_in(conversation, "mapping"), dict):
             yield Problem(f"conversation {number}", "it has no `mapping`")
             continue
@@ -29,6 +30,7 @@ def read(path: Path, options: Options) -> Iterator[Item]:
         thread = {"thread": text_in(conversation, "title") or "ChatGPT", "thread_id": thread_id[:100]}
         shown, when = _shown(nodes, text_in(conversation, "current_node")), value_in(conversation, "create_time")
         yield from [Skipped("replaced by an edit")] * (len(nodes) - len(shown))
+        before = ""
         for order, node in enumerate(shown):
             if not (message := value_in(nodes[node], "message")):
                 continue
@@ -39,7 +41,10 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             who = {"is_self": True} if role == "user" else {"sender": "ChatGPT"}
             try:
                 payload = {**thread, **who, "text": text, "order": order}
-                yield Message(Event(f"chatgpt:{digest(node, when)}", "chatgpt", "message", epoch_time(when), payload))
+                event = Event(f"chatgpt:{digest(node, when)}", "chatgpt", "message", epoch_time(when), payload)
+                # Some kinds were once passed over, and so have no tombstone of their own.
+                yield Message(event, "" if _has_parts(message) else before)
+                before = event.uid if _has_parts(message) else before
             except LifelogError as error:
                 yield Problem(f"conversation {number}, message {order}", str(error))
 
@@ -52,9 +57,24 @@ def _shown(nodes: dict[str, Any], last: str) -> list[str]:
     return list(reversed(branch)) or list(nodes)
 
 
+def _has_parts(message: object) -> bool:
+    return text_in(message, "recipient") in ("", "all") and bool(list_in(message, "content", "parts"))
+
+
 def _text(message: object) -> str:
-    hidden = value_in(message, "metadata", "is_visually_hidden_from_conversation")
-    if hidden or text_in(message, "recipient") not in ("", "all"):
+    if value_in(message, "metadata", "is_visually_hidden_from_conversation"):
         return ""
     parts = (text_in(part) or text_in(part, "text") for part in list_in(message, "content", "parts"))
-    return _CITATION.sub("", "\n".join(parts)).strip()
+    text, recipient = "\n".join(parts) or text_in(message, "content", "text"), text_in(message, "recipient")
+    if recipient == "canmore.create_textdoc":
+        return _canvas(text)
+    is_said = _has_parts(message) or text_in(message, "content", "content_type") == "text"
+    return without_markers(text).strip() if is_said and recipient in ("", "all") else ""
+
+
+def _canvas(call: str) -> str:
+    """A document that was written beside the chat. The reply itself then holds none of it."""
+    with contextlib.suppress(LifelogError):
+        if content := text_in(document := parse_json(call), "content"):
+            return without_markers(f"[canvas] {text_in(document, 'name')}\n{content}").strip()
+    return ""

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from itertools import chain, islice
 from pathlib import Path
@@ -12,6 +13,7 @@ from lifelog_core.ids import digest
 from lifelog_core.records import Event
 from lifelog_ingest.importers import Cue, Item, Options, Problem, Skipped, lines_of
 from lifelog_ingest.recording_time import file_time
+from lifelog_ingest.text_encodings import UTF_8, encoding_of
 
 FORMAT = "subtitles"
 _CLOCK = r"(?:(\d{1,3}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?"
@@ -37,10 +39,10 @@ def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None
     return int(hours or 0) * 3600 + int(minutes) * 60 + float(f"{seconds}.{fraction or 0}")
 
 
-def _cues(path: Path) -> Iterator[_Cue | Problem]:
+def _cues(path: Path, encoding: str) -> Iterator[_Cue | Problem]:
     """Read here, since the libraries for these formats neither stream nor say which line is bad."""
     cue: _Cue | None = None
-    for number, line in chain(lines_of(path), [(0, "\n")]):
+    for number, line in chain(lines_of(path, encoding), [(0, "\n")]):
         times = _TIMES.match(line)
         if cue and (times or (not line.strip() and (cue.lines or not number))):
             if times and cue.lines and cue.lines[-1].isdecimal():  # The next cue's number, with no empty line above.
@@ -55,8 +57,8 @@ def _cues(path: Path) -> Iterator[_Cue | Problem]:
             yield Problem(f"line {number}", "its times are not like 00:01:02,500 --> 00:01:04,000")
 
 
-def _good(path: Path) -> Iterator[_Cue]:
-    return (cue for cue in _cues(path) if isinstance(cue, _Cue))
+def _good(path: Path, encoding: str) -> Iterator[_Cue]:
+    return (cue for cue in _cues(path, encoding) if isinstance(cue, _Cue))
 
 
 def _plain(line: str) -> str:
@@ -83,16 +85,25 @@ def _voices(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 def read(path: Path, options: Options) -> Iterator[Item]:
+    if (encoding := encoding_of(path)).startswith("utf"):
+        yield from _items(path, encoding, options)
+        return
+    misread = {item.event.ts: item.event for item in _items(path, UTF_8, options) if isinstance(item, Cue)}
+    for item in _items(path, encoding, options):
+        yield replace(item, misread=misread.get(item.event.ts)) if isinstance(item, Cue) else item
+
+
+def _items(path: Path, encoding: str, options: Options) -> Iterator[Item]:
     length, count, labelled = 0.0, 0, 0
-    for scanned in _good(path):
+    for scanned in _good(path, encoding):
         length, count = max(length, scanned.end), count + 1
         labelled += bool(scanned.lines and _LABELLED.match(scanned.lines[0]))
     began = options.at or file_time(path, length, options.zone)[0]
     # It is known by how it opens, so a copy under another name, or a longer version, adds nothing twice.
-    key = digest(*((cue.start, cue.end, _plain(" ".join(cue.lines))) for cue in islice(_good(path), 1)))
+    key = digest(*((cue.start, cue.end, _plain(" ".join(cue.lines))) for cue in islice(_good(path, encoding), 1)))
     before: list[str] = []
     before_end = 0.0
-    for cue in _cues(path):
+    for cue in _cues(path, encoding):
         if isinstance(cue, Problem):
             yield cue
             continue

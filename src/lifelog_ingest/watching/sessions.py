@@ -8,12 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from lifelog_core.records import Event
 from lifelog_ingest.export_fields import MAX_LINE
-from lifelog_ingest.importers import Item, Options, Problem, Skipped, UncountedEvent, claude_code
+from lifelog_ingest.importers import Item, Options, Problem, SessionTurn, Skipped, UncountedEvent, claude_code
 from lifelog_ingest.importing import ImportReport, take
 from lifelog_ingest.watching.bookmarks import Bookmarks, listed_folders
 from lifelog_resources.home import Home
+
+_READER = 2
+"""Raised when sessions are read better, so that each file is read once more and what was stored is mended."""
 
 
 class SessionFile(NamedTuple):
@@ -78,7 +80,8 @@ def grown(home: Home, marks: Bookmarks) -> list[SessionFile]:
             with contextlib.suppress(FileNotFoundError):
                 now = path.stat()
                 session = SessionFile(now.st_mtime_ns, now.st_size, now.st_ino, path, project)
-                if (marks.get(path, project) or {}).get("seen") != list(session[:3]):
+                mark = marks.get(path, project) or {}
+                if mark.get("seen") != list(session[:3]) or mark.get("reader") != _READER:
                     found.append(session)
     return sorted(found)
 
@@ -87,8 +90,9 @@ def take_in(home: Home, marks: Bookmarks) -> ImportReport:
     report, options = ImportReport(claude_code.FORMAT), Options(home.zone)
     for session in grown(home, marks):
         mark = marks.get(session.path, session.project)
-        if not mark or mark["seen"][2] != session.inode or mark["seen"][1] >= session.size:  # It was written anew.
-            mark = {"offset": 0, "line": 0}
+        is_written_anew = mark and (mark["seen"][2] != session.inode or mark["seen"][1] >= session.size)
+        if not mark or is_written_anew or mark.get("reader") != _READER:
+            mark = {"offset": 0, "line": 0, "reader": _READER}
         items = claude_code.items_in(_new_lines(session.path, mark), options)
         try:
             take(
@@ -122,9 +126,10 @@ def _listed_only(items: Iterable[Item], projects: Collection[Path], mark: dict[s
     Each record is judged, since `/code/a-b` and `/code/a/b` share one folder of sessions.
     """
     for item in items:
-        if isinstance(item, Event) and item.text("cwd"):  # A queued prompt and a title go with the record before.
-            mark["inside"] = _within(item.text("cwd"), projects)
-        outside = isinstance(item, Event | UncountedEvent) and not mark.get("inside")
+        # A queued prompt and a title go with the record before.
+        if isinstance(item, SessionTurn) and item.event.text("cwd"):
+            mark["inside"] = _within(item.event.text("cwd"), projects)
+        outside = isinstance(item, SessionTurn | UncountedEvent) and not mark.get("inside")
         yield Skipped("outside the listed projects") if outside else item
 
 

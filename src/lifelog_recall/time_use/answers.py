@@ -24,6 +24,8 @@ class Totals(BaseModel):
     categories: dict[str, int]
     sites: dict[str, int]
     folders: dict[str, int]
+    channels: dict[str, int] = Field(description="Of YouTube.")
+    parallel_seconds: int = Field(description="The part of the total in which two or more coding sessions ran.")
 
 
 class DayOfUse(BaseModel):
@@ -72,9 +74,12 @@ class TimeReport(Totals):
         if self.total_seconds:
             yield f"Focus runs: {self.focus_count}, {_duration(self.focus_seconds)} in all"
             yield f"Switches per hour: {self.switches_per_hour}"
-        for field in ("categories", "apps", "sites", "folders"):
+        if self.parallel_seconds:
+            earlier = _duration(self.before.parallel_seconds)
+            yield f"Coding sessions in parallel: {_duration(self.parallel_seconds)} (before: {earlier})"
+        for field in ("categories", "apps", "sites", "channels", "folders"):
             own, before = getattr(self, field), getattr(self.before, field)
-            yield from ("", field.title()) if own else ()
+            yield from ("", "YouTube channels" if field == "channels" else field.title()) if own else ()
             for name, seconds in list(own.items())[:_LISTED]:
                 earlier = _duration(before.get(name, 0))
                 yield f"  {' '.join(name.split()):<28} {_duration(seconds):>14}   before: {earlier}"

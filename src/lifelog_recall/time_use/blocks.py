@@ -17,7 +17,10 @@ from lifelog_resources.home import Home
 from lifelog_resources.storage.arrow_rows import to_arrow
 from lifelog_resources.storage.day_tables import ACTIVITY, DamagedTableError
 
-_COLUMNS = ["start", "seconds", "app", "site", "folder"]
+_THING = ["app", "site", "folder"]
+_LATER_COLUMNS = {"channel": "", "parallel_seconds": 0}
+"""With their values in a day that an earlier release stored."""
+_COLUMNS = ["start", "seconds", *_THING, *_LATER_COLUMNS]
 _COUNTED_LIVE = 3
 Numbers = NDArray[np.int64]
 
@@ -31,6 +34,14 @@ def _behind(home: Home, first: date, last: date) -> list[date]:
 
 def _live(home: Home, day: date) -> list[Block]:
     return blocks_of(home.ledger.events_of(day, home.zone), day, home.zone)
+
+
+def _stored(home: Home, day: date) -> pa.Table:
+    table = home.days.arrow(ACTIVITY, day, _COLUMNS)
+    for name, default in _LATER_COLUMNS.items():
+        if name not in table.column_names:
+            table = table.append_column(name, pa.repeat(default, len(table)))
+    return table
 
 
 def blocks_on(home: Home, day: date) -> list[Block]:
@@ -49,7 +60,7 @@ class Blocks:
         tables = {day: to_arrow(Block, _live(home, day)).select(_COLUMNS) for day in behind[-_COUNTED_LIVE:]}
         for day in set(home.days.days(ACTIVITY, first, last)) - tables.keys():
             try:
-                tables[day] = home.days.arrow(ACTIVITY, day, _COLUMNS)
+                tables[day] = _stored(home, day)
             except DamagedTableError as error:
                 self.notes.append(str(error))
         if missing:
@@ -60,7 +71,9 @@ class Blocks:
         self.start: Numbers = whole["start"].to_numpy()
         self.seconds: Numbers = whole["seconds"].to_numpy()
         self.end = self.start + self.seconds
-        coded = [whole[name].combine_chunks().dictionary_encode() for name in _COLUMNS[2:]]
+        self.parallel_seconds: Numbers = whole["parallel_seconds"].to_numpy()
+        self._channels = whole["channel"].combine_chunks().dictionary_encode()
+        coded = [whole[name].combine_chunks().dictionary_encode() for name in _THING]
         names = [column.dictionary.to_pylist() for column in coded]
         sizes = [len(listed) or 1 for listed in names]
         joined = np.ravel_multi_index([column.indices.to_numpy() for column in coded], sizes)
@@ -78,6 +91,12 @@ class Blocks:
     def spent(self, part: slice) -> list[TimeSpent]:
         totals = np.bincount(self._thing[part], self.seconds[part])
         return [TimeSpent(*self._things[at], int(totals[at])) for at in np.flatnonzero(totals).tolist()]
+
+    def by_channel(self, part: slice) -> dict[str, int]:
+        """The seconds on each YouTube channel, most first."""
+        seconds = np.bincount(self._channels.indices.to_numpy()[part], self.seconds[part]).astype(int).tolist()
+        named = zip(self._channels.dictionary.to_pylist(), seconds, strict=False)
+        return {name: total for name, total in sorted(named, key=lambda entry: (-entry[1], entry[0])) if name and total}
 
     def labelled(self, label: Callable[[str, str, str], str]) -> tuple[Numbers, list[str]]:
         """Each block's label as a number, and the labels."""

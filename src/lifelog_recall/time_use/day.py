@@ -22,6 +22,7 @@ class ShownBlock(BaseModel):
     site: str
     folder: str
     title: str
+    channel: str
     category: str
 
 
@@ -50,6 +51,7 @@ def ribbon(home: Home, day: date) -> list[ShownBlock]:
             site=block.site,
             folder=block.folder,
             title=block.title,
+            channel=block.channel,
             category=rules.category(block.app, block.site, block.folder),
         )
         for block in blocks_on(home, day)

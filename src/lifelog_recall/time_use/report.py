@@ -102,6 +102,8 @@ class _Counter:
             categories=self._by_category(part),
             sites=totals(spent, lambda time_spent: time_spent.site),
             folders=totals(spent, lambda time_spent: time_spent.folder),
+            channels=self.blocks.by_channel(part),
+            parallel_seconds=int(self.blocks.parallel_seconds[part].sum()),
         )
 
     def days(self, first: date, last: date) -> Iterator[DayOfUse]:
