@@ -118,6 +118,8 @@ class EpisodeKind:
     """Whether the names and key terms in its text go into the graph."""
     stated_facts: bool = True
     """Whether a language model is asked for the facts that it states."""
+    lists_details: bool = False
+    """Whether it is a card of its speaker's details, and nothing that happened on its day."""
     is_own_words: Callable[[str], bool] = lambda text: True
     """Whether a turn with this text speaks for its speaker. One that does not makes no commitment and no detail."""
 
