@@ -14,6 +14,7 @@ from lifelog_core.errors import LifelogError
 from lifelog_core.settings.briefs import BriefSettings
 from lifelog_core.settings.general import GeneralSettings
 from lifelog_core.settings.llm import LlmSettings
+from lifelog_core.settings.mail import MailSettings
 from lifelog_core.settings.maintenance import KeepingSettings
 from lifelog_core.settings.recall import RecallSettings
 from lifelog_core.settings.sources import SourceSettings
@@ -26,6 +27,7 @@ class Settings(
     RecallSettings,
     LlmSettings,
     SourceSettings,
+    MailSettings,
     BriefSettings,
     KeepingSettings,
     BaseSettings,
@@ -51,7 +53,7 @@ def home_folder() -> Path:
 
 
 def load_settings(config: Path) -> Settings:
-    written = _read(config) if config.exists() else {}
+    written = read_config(config) if config.exists() else {}
     for name in written.keys() - Settings.model_fields.keys():
         close = difflib.get_close_matches(name, Settings.model_fields, n=1)
         raise LifelogError(f"{config}: no setting is named {name!r}" + (f"; did you mean {close[0]}?" if close else ""))
@@ -65,7 +67,8 @@ def load_settings(config: Path) -> Settings:
         raise LifelogError(f"{where}: {problem['msg'].removeprefix('Value error, ')}") from None
 
 
-def _read(config: Path) -> dict[str, Any]:
+def read_config(config: Path) -> dict[str, Any]:
+    """What the file says, by the settings' own names."""
     try:
         written = tomllib.loads(config.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
