@@ -34,6 +34,14 @@ def _secret_rules() -> list[tuple[str, Any]]:
     ]
 
 
+@functools.cache
+def _any_rule() -> Any:
+    """All the rules in one pattern, which tells in one pass that an address or a link is no secret."""
+    options = re2.Options()
+    options.never_capture = True
+    return re2.compile("|".join(f"(?:{rule.pattern})" for _, rule in _secret_rules()), options)
+
+
 def _secret_in(kind: str, value: str) -> str:
     """The part of a matched value that is secret, which may be nothing."""
     if kind == "key":
@@ -56,7 +64,7 @@ def _is_prose(lead: str, value: str, after: str) -> bool:
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
-    for kind, rule in _secret_rules():
+    for kind, rule in _secret_rules() if _any_rule().search(text) else ():
         for match in rule.finditer(text):
             start, end = match.span(next((n for n, group in enumerate(match.groups(), 1) if group), 0))
             secret = _secret_in(kind, text[start:end])
