@@ -8,6 +8,7 @@ ANSWER_PHRASES = {
     "Cancelled: {}": "Đã huỷ: {}",
     "Next: {}": "Lần tới: {}",
     "In the calendar's meetings: {}": "Họp theo lịch: {}",
+    "Times away from home are by the clock there: {}.": "Giờ khi đi xa tính theo đồng hồ nơi đó: {}.",
     "all day": "cả ngày",
     "declined": "đã từ chối",
     "Birthday: {}": "Sinh nhật: {}",

@@ -4,14 +4,15 @@ Inside the program a time is UTC, or carries a fixed offset. Python subtracts tw
 wall clocks, which is wrong across a clock change, so the zone is applied only to cut days and to show a time.
 """
 
-from datetime import UTC, date, datetime, time, timedelta, timezone
-from zoneinfo import ZoneInfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from lifelog_core.errors import LifelogError
 
 DAY = timedelta(days=1)
 FIRST_DAY = date(2000, 1, 1)
 LAST_DAY = date(2999, 12, 31)
+ASSUMED_OFFSET = "offset_assumed"
+"""The payload field that marks an event which was sent with a bare clock time."""
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
@@ -20,19 +21,19 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-def today(zone: ZoneInfo) -> date:
+def today(zone: tzinfo) -> date:
     return day_of(now(), zone)
 
 
-def day_of(moment: datetime, zone: ZoneInfo) -> date:
+def day_of(moment: datetime, zone: tzinfo) -> date:
     return moment.astimezone(zone).date()
 
 
-def start_of(day: date, zone: ZoneInfo) -> datetime:
+def start_of(day: date, zone: tzinfo) -> datetime:
     return datetime.combine(day, time(), zone).astimezone(UTC)
 
 
-def bounds(day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
+def bounds(day: date, zone: tzinfo) -> tuple[datetime, datetime]:
     """The day's first moment, and the first moment after it."""
     return start_of(day, zone), start_of(day + DAY, zone)
 
@@ -45,12 +46,12 @@ def monday_of(day: date) -> date:
     return day - day.weekday() * DAY
 
 
-def shown(moment: datetime, zone: ZoneInfo) -> str:
+def shown(moment: datetime, zone: tzinfo) -> str:
     """ISO 8601 in the owner's zone, to the second."""
     return moment.astimezone(zone).isoformat(timespec="seconds")
 
 
-def with_offset(moment: datetime, zone: ZoneInfo) -> datetime:
+def with_offset(moment: datetime, zone: tzinfo) -> datetime:
     """The same moment with a fixed offset. A time that has none is in the owner's zone."""
     if isinstance(moment.tzinfo, timezone):
         return moment
@@ -58,7 +59,7 @@ def with_offset(moment: datetime, zone: ZoneInfo) -> datetime:
     return moment.replace(tzinfo=timezone(aware.utcoffset() or timedelta()))
 
 
-def checked(moment: datetime, zone: ZoneInfo) -> datetime:
+def checked(moment: datetime, zone: tzinfo) -> datetime:
     """The moment with a fixed offset, if it falls on a day that lifelog can hold."""
     if FIRST_DAY.year - 1 <= moment.year <= LAST_DAY.year:
         moment = with_offset(moment, zone)
@@ -67,7 +68,7 @@ def checked(moment: datetime, zone: ZoneInfo) -> datetime:
     raise LifelogError(f"{moment.isoformat()} is outside the years {FIRST_DAY.year} to {LAST_DAY.year}")
 
 
-def parse_time(text: object, zone: ZoneInfo) -> datetime:
+def parse_time(text: object, zone: tzinfo) -> datetime:
     try:
         moment = datetime.fromisoformat(str(text).strip().upper())
     except ValueError:
@@ -75,7 +76,15 @@ def parse_time(text: object, zone: ZoneInfo) -> datetime:
     return checked(moment, zone)
 
 
-def parse_day(text: str, zone: ZoneInfo) -> date:
+def has_offset(text: object) -> bool:
+    """Whether it is a time in ISO 8601 that gives its own offset."""
+    try:
+        return datetime.fromisoformat(str(text).strip().upper()).tzinfo is not None
+    except ValueError:
+        return False
+
+
+def parse_day(text: str, zone: tzinfo) -> date:
     """A day as people and agents give one: year first, a whole time, `today` or `yesterday`."""
     word = text.strip().lower()
     if word in ("today", "hôm nay"):

@@ -10,13 +10,14 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
-from lifelog_core.days import checked, parse_time
+from lifelog_core.days import ASSUMED_OFFSET, checked, has_offset, parse_time
 from lifelog_core.errors import LifelogError, TooLargeError
 from lifelog_core.masking import mask
 from lifelog_core.records import OWNER_SOURCE, Event
 from lifelog_ingest.payloads import TOO_LONG, cleaned, storable
 from lifelog_resources.decisions.chats import BlockedChats
 from lifelog_resources.home import Home
+from lifelog_resources.sightings import tells_owners_clock
 from lifelog_resources.storage.failed_files import set_aside_text
 
 MAX_BATCH = 50_000
@@ -56,7 +57,10 @@ def parse_event(raw: object, zone: ZoneInfo) -> Event:
     payload = {} if raw.get("payload") is None else raw["payload"]
     if not isinstance(payload, dict):
         raise LifelogError("`payload` is not an object")
-    return Event(uid, source, kind, parse_time(ts, zone), payload)
+    event = Event(uid, source, kind, parse_time(ts, zone), payload)
+    if not has_offset(ts) and tells_owners_clock(event):
+        return replace(event, payload=payload | {ASSUMED_OFFSET: True})
+    return event
 
 
 def prepared(event: Event, zone: ZoneInfo) -> Event:

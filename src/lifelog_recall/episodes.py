@@ -16,7 +16,7 @@ from lifelog_core.sources import kind_named
 from lifelog_core.understanding.meetings import is_talk
 from lifelog_recall.arguments import period
 from lifelog_recall.pending_notes import pending_note
-from lifelog_recall.quotes import QuotedTurn, heading, quoted, turn_lines
+from lifelog_recall.quotes import AWAY, QuotedTurn, heading, only_if_set, quoted, turn_lines
 from lifelog_resources.current_episodes import (
     LONGEST_EPISODE,
     Transcript,
@@ -41,20 +41,24 @@ class EpisodeOutline(BaseModel):
     place: str
     started_at: str
     ended_at: str
+    local_started_at: str | None = only_if_set(AWAY)
+    local_ended_at: str | None = only_if_set(AWAY)
     speakers: list[str]
     turn_count: int
     agent_title_id: str | None = Field(None, description="If an agent gave the title, the id by which to reject it.")
 
     @property
     def heading(self) -> str:
-        return heading(self.episode_id, self.kind, self.started_at, self.title, self.place, self.agent_title_id)
+        started_at = self.local_started_at or self.started_at
+        return heading(self.episode_id, self.kind, started_at, self.title, self.place, self.agent_title_id)
 
     @property
     def line(self) -> str:
         who = " ".join(", ".join(self.speakers[:8]).split())
         if len(self.speakers) > 8:
             who += ", …"
-        line = f"{self.heading.removeprefix('## ')}: {counted(self.turn_count, 'turn')} until {self.ended_at[11:16]}"
+        end = (self.local_ended_at or self.ended_at)[11:16]
+        line = f"{self.heading.removeprefix('## ')}: {counted(self.turn_count, 'turn')} until {end}"
         return f"{line}, by {who}" if who else line
 
 
@@ -63,7 +67,7 @@ class QuotedEpisode(EpisodeOutline):
 
     @property
     def text(self) -> str:
-        return "\n".join([self.heading, *turn_lines(self.turns, self.started_at)])
+        return "\n".join([self.heading, *turn_lines(self.turns, self.local_started_at or self.started_at)])
 
 
 class EpisodeList(BaseModel):
@@ -190,6 +194,7 @@ class _Outliner:
         names, zone = self._names, self._home.zone
         speakers = map(names.speaker, dict.fromkeys(turn.speaker for turn in turns))
         agent_title = Reviews(self._home, [episode]).title(episode, turns)
+        clock = names.clock.of_episode(episode.kind, episode.started_at, episode.ended_at)
         return EpisodeOutline(
             episode_id=episode.id,
             kind=episode.kind,
@@ -199,10 +204,13 @@ class _Outliner:
             place=names.place(episode.place) if episode.place else "",
             started_at=shown(episode.started_at, zone),
             ended_at=shown(episode.ended_at, zone),
+            local_started_at=clock.shown_if_away(episode.started_at),
+            local_ended_at=clock.shown_if_away(episode.ended_at),
             speakers=list(dict.fromkeys(filter(None, speakers))),
             turn_count=len(turns),
         )
 
     def quoted(self, episode: Episode, turns: list[Turn]) -> QuotedEpisode:
-        said = [quoted(turn, self._names, self._home.zone) for turn in turns]
+        clock = self._names.clock.of_episode(episode.kind, episode.started_at, episode.ended_at)
+        said = [quoted(turn, self._names, self._home.zone, clock) for turn in turns]
         return QuotedEpisode(**dict(self.outline(episode, turns)), turns=said)

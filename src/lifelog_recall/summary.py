@@ -7,7 +7,7 @@ from datetime import date, datetime
 from pydantic import BaseModel
 
 from lifelog_core.dates.typed import parse_span
-from lifelog_core.days import DAY, each_day, shown, start_of
+from lifelog_core.days import DAY, each_day, now, shown, start_of
 from lifelog_core.errors import LifelogError
 from lifelog_core.facts import Fact
 from lifelog_core.journal import Journal, Outline, joined, with_names
@@ -17,7 +17,9 @@ from lifelog_core.time_use.highlights import highlights_of, spent_in
 from lifelog_core.time_use.slots import blocks_of
 from lifelog_core.understanding.follow_ups import HORIZON
 from lifelog_recall.graph.fact_views import FactPresenter
+from lifelog_recall.local_days import on_local_days
 from lifelog_recall.pending_notes import pending_note
+from lifelog_recall.quotes import AWAY, only_if_set
 from lifelog_resources.catalog.pending import pending_days
 from lifelog_resources.catalog.spans import Span
 from lifelog_resources.current_episodes import LONGEST_EPISODE, current_transcripts
@@ -26,6 +28,7 @@ from lifelog_resources.decisions.reviews import has_reviews, with_reviewed_outli
 from lifelog_resources.graph.database import GraphLostError
 from lifelog_resources.graph.reader import FactFilter
 from lifelog_resources.home import Home
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.rendering.journal_text import JournalText
 from lifelog_resources.schedule import Schedule
 from lifelog_resources.storage.day_tables import (
@@ -48,6 +51,8 @@ class SummaryEntry(BaseModel):
     summary: str
     started_at: str
     ended_at: str
+    local_started_at: str | None = only_if_set(AWAY)
+    local_ended_at: str | None = only_if_set(AWAY)
     place: str
     speakers: list[str]
     turn_count: int
@@ -84,7 +89,7 @@ def summary_of(
     language: str | None = None,
 ) -> Summary:
     """The journal of the days that were typed, or of the week or month that holds the first of them."""
-    first, last = parse_span(typed, home.zone)
+    first, last = parse_span(typed, OwnerClock(home).zone_at(now()))
     if period != "day":
         return summary(home, first, period, detail, kinds, language)
     return summary_between(home, first, last, detail, kinds, language)
@@ -113,8 +118,12 @@ def journal_between(presenter: FactPresenter, first: date, last: date) -> tuple[
     """As much of the days' journal as may be seen, and what it lacks."""
     if last - first >= LONGEST:
         raise LifelogError(f"A journal covers at most a month, and {first} to {last} is longer")
-    notes = pending_note(presenter.home, "transcripts", first, last)
-    journal = _journal(presenter.home, first, last, notes)
+    home, clock = presenter.home, presenter.names.clock
+    margin = DAY if clock.was_away_near(first, last) else 0 * DAY
+    notes = pending_note(home, "transcripts", first - margin, last + margin)
+    journal = _journal(home, first - margin, last + margin, notes)
+    if margin:
+        journal = on_local_days(home, clock, journal, first, last)
     if presenter.kinds is None:
         return journal, notes
     # The prose may speak of any episode, and time use of anything at all.
@@ -198,6 +207,7 @@ def _day(home: Home, day: date, behind: bool) -> Journal:
 
 
 def _entry(home: Home, names: Names, outline: Outline) -> SummaryEntry:
+    clock = names.clock.of_episode(outline.kind, outline.started_at, outline.ended_at)
     return SummaryEntry(
         episode_id=outline.episode_id,
         kind=outline.kind,
@@ -205,6 +215,8 @@ def _entry(home: Home, names: Names, outline: Outline) -> SummaryEntry:
         summary=with_names(outline.summary, names.speaker) or " … ".join(line.text for line in outline.lines[:2]),
         started_at=shown(outline.started_at, home.zone),
         ended_at=shown(outline.ended_at, home.zone),
+        local_started_at=clock.shown_if_away(outline.started_at),
+        local_ended_at=clock.shown_if_away(outline.ended_at),
         place=names.place(outline.place) if outline.place else "",
         speakers=list(dict.fromkeys(filter(None, map(names.speaker, outline.speakers)))),
         turn_count=outline.turns,

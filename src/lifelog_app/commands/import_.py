@@ -18,6 +18,7 @@ at_option = click.option(
     type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
     help="How to read a date such as 02/03/26, if the file leaves it open.",
 )
+@click.option("--timezone", metavar="ZONE", help="Where the clock was, for times that give no offset. Else at home.")
 @click.option("--me", multiple=True, metavar="NAME", help="Your own name or address in the export.")
 @click.option("--dry-run", is_flag=True, help="Report what would be taken in, and store nothing.")
 @click.option("--no-sync", is_flag=True, help="Store it, and leave its days pending.")
@@ -27,6 +28,7 @@ def command(
     at: str | None,
     since: str | None,
     date_order: str | None,
+    timezone: str | None,
     me: tuple[str, ...],
     dry_run: bool,
     no_sync: bool,
@@ -36,13 +38,15 @@ def command(
     from lifelog_app.file_import import import_paths
     from lifelog_core.dates.typed import first_day
     from lifelog_core.days import parse_time
+    from lifelog_core.zones import zone_named
     from lifelog_ingest.importers import Options
     from lifelog_resources.home import Home
 
     home = Home()
+    zone = zone_named(timezone) if timezone else home.zone
     options = Options(
-        home.zone,
-        at=parse_time(at, home.zone) if at else None,
+        zone,
+        at=parse_time(at, zone) if at else None,
         since=first_day(since, home.zone) if since else None,
         dry_run=dry_run,
         date_order=date_order,

@@ -17,6 +17,7 @@ from lifelog_app.web.sign_in import cookie_name, end_session, set_cookie
 from lifelog_maintenance.reprocess import retry
 from lifelog_recall.status import Status, status
 from lifelog_resources.decisions.names import Names
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.storage.sign_outs import sign_out_everywhere
 
 router = APIRouter(prefix="/api", tags=["system"])
@@ -56,7 +57,7 @@ class RetryRequest(BaseModel):
 def get_session(home: ServedHome, request: Request) -> Session:
     days = [day for day in home.days.partitions("day_journal") if day <= str(home.today())]
     return Session(
-        today=home.today(),
+        today=OwnerClock(home).today(),
         timezone=home.zone.key,
         language=next(iter(home.settings.language), ""),
         owner=Names(home).owner,

@@ -7,6 +7,7 @@ from lifelog_app.request_home import ServedHome
 from lifelog_core.dates.typed import first_day
 from lifelog_core.time_use.rules import GOAL_SET, RULE_SET, Goal, Rule, Rules, goals_of
 from lifelog_ingest.edits.time_rules import set_goal, set_rule
+from lifelog_recall.local_days import local_ribbon
 from lifelog_recall.time_use.answers import Period, TimeReport
 from lifelog_recall.time_use.day import ShownBlock, ribbon
 from lifelog_recall.time_use.report import report_on
@@ -26,9 +27,9 @@ def time_spent(home: ServedHome, date: str = "today", period: Period = "day") ->
 
 
 @router.get("/blocks")
-def time_blocks(home: ServedHome, date: str = "today") -> list[ShownBlock]:
-    """What was in use, from each moment of the day to the next."""
-    return ribbon(home, first_day(date, home.zone))
+def time_blocks(home: ServedHome, date: str = "today", local: bool = False) -> list[ShownBlock]:
+    """What was in use, from each moment of the day to the next. With `local`, by the clock where the owner was."""
+    return (local_ribbon if local else ribbon)(home, first_day(date, home.zone))
 
 
 @router.get("/rules")

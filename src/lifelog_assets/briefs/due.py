@@ -9,6 +9,7 @@ from lifelog_core.fingerprints import normalized
 from lifelog_core.ids import digest
 from lifelog_resources.current_episodes import Transcript
 from lifelog_resources.home import Home
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.schedule import Schedule
 from lifelog_resources.storage.sent_notifications import Delivery, read_deliveries
 
@@ -26,7 +27,8 @@ class DueBrief(NamedTuple):
 
 def due_briefs(home: Home, moment: datetime) -> list[DueBrief]:
     """Those whose time has come and not passed, and that are still to be sent."""
-    if home.settings.is_quiet_at(moment.astimezone(home.zone).time()):
+    moment = OwnerClock(home).local(moment)
+    if home.settings.is_quiet_at(moment.time()):
         return []
     deliveries = read_deliveries(home)
     return [due for due in _timely(home, moment) if is_unsent(deliveries.get(due.key), moment)]
@@ -41,11 +43,10 @@ def is_unsent(delivery: Delivery | None, moment: datetime) -> bool:
 
 
 def _timely(home: Home, moment: datetime) -> Iterator[DueBrief]:
+    """`moment` is by the owner's clock."""
     settings, today = home.settings, day_of(moment, home.zone)
-    if settings.morning_brief_at != "off" and moment.astimezone(home.zone).time() >= time.fromisoformat(
-        settings.morning_brief_at
-    ):
-        yield DueBrief(f"morning {today}")
+    if settings.morning_brief_at != "off" and moment.time() >= time.fromisoformat(settings.morning_brief_at):
+        yield DueBrief(f"morning {moment.date()}")
     lead = timedelta(minutes=settings.meeting_brief_minutes)
     for event in home.shared(Schedule).beginning(today - DAY, today + DAY) if lead else ():
         start, details = event.episode.started_at, event.episode.details

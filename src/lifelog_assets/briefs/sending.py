@@ -49,7 +49,7 @@ def _notification(home: Home, due: DueBrief) -> tuple[str, str] | None:
     if due.meeting:
         brief, link = meeting_brief(presenter, due.meeting), link_to(home, f"/brief/{due.meeting.episode.id}")
         title = presenter.say(
-            "A brief for your {} meeting is ready", presenter.time(due.meeting.episode.started_at)[11:16]
+            "A brief for your {} meeting is ready", presenter.names.clock.shown(due.meeting.episode.started_at)[11:16]
         )
     else:
         brief, link = morning_brief(presenter, DEFAULT_BUDGET), link_to(home, "/")

@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from datetime import date
-from zoneinfo import ZoneInfo
+from datetime import date, tzinfo
 
 from lifelog_core.dates import DaySpan, is_stretch
 from lifelog_core.dates.grammar import rules
@@ -15,7 +14,7 @@ _LONGEST = 80
 _LEADING = compiled("(?:in|on|the|vào|trong|hôm|ngày) ?")
 
 
-def parse_span(text: str, zone: ZoneInfo, *, ahead: bool = False) -> DaySpan:
+def parse_span(text: str, zone: tzinfo, *, ahead: bool = False) -> DaySpan:
     """The first and the last day that the whole text means. "June" and "Monday" are the last ones, unless `ahead`."""
     try:
         day = parse_day(text, zone)
@@ -26,11 +25,11 @@ def parse_span(text: str, zone: ZoneInfo, *, ahead: bool = False) -> DaySpan:
     return day, day
 
 
-def first_day(text: str, zone: ZoneInfo) -> date:
+def first_day(text: str, zone: tzinfo) -> date:
     return parse_span(text, zone)[0]
 
 
-def last_day(text: str, zone: ZoneInfo) -> date:
+def last_day(text: str, zone: tzinfo) -> date:
     return parse_span(text, zone)[1]
 
 

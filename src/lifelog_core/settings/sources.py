@@ -9,6 +9,9 @@ class SourceSettings(BaseModel):
     claude_projects: Listed = Field(
         (), description="The folders whose Claude Code sessions are kept, such as `~/work/*`. No others are opened."
     )
+    watch_folders: Listed = Field(
+        (), description="Folders whose files are taken in and kept up to date, such as a vault. They are never changed."
+    )
     git_repositories: Listed = Field((), description="The repositories whose commits are kept. `*` may be used.")
     git_authors: Listed = Field((), description="The owner's addresses in git, beside each repository's `user.email`.")
     vision_model: str | None = Field(

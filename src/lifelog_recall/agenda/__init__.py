@@ -6,7 +6,7 @@ from datetime import date
 from pydantic import BaseModel, Field
 
 from lifelog_core.dates.typed import parse_span
-from lifelog_core.days import DAY, LAST_DAY, each_day
+from lifelog_core.days import DAY, LAST_DAY, each_day, now
 from lifelog_core.errors import LifelogError
 from lifelog_recall.agenda.events import AgendaEvent, event_item, events_during, last_day_of, shows_calendar
 from lifelog_recall.agenda.occasions import Occasion, occasions_between
@@ -45,11 +45,12 @@ def agenda(
     language: str | None = None,
 ) -> Agenda:
     """Seven days from `start`, or from today. A `start` such as "next month" gives its own days, unless `days` does."""
-    first, last = parse_span(start, home.zone, ahead=True) if start and start.strip() else (home.today(),) * 2
+    presenter = FactPresenter(home, kinds, language=language)
+    first, last = parse_span((start or "").strip() or "today", presenter.names.clock.zone_at(now()), ahead=True)
     count = days if days is not None else DEFAULT_DAYS if first == last else (last - first).days + 1
     if not 1 <= count <= MOST_DAYS:
         raise LifelogError(f"An agenda covers 1 to {MOST_DAYS} days")
-    presenter, last = FactPresenter(home, kinds, language=language), min(first + (count - 1) * DAY, LAST_DAY)
+    last = min(first + (count - 1) * DAY, LAST_DAY)
     listed, statements, notes = agenda_days(presenter, first, last)
     listed = [day for day in listed if count <= _ALL_LISTED or statements[day.date]]
     say = presenter.say

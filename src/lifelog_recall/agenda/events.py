@@ -1,13 +1,14 @@
 """Calendar events as answers give them, and who is in them."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import date, timedelta, timezone
 
 from pydantic import Field
 
-from lifelog_core.days import day_of, now
+from lifelog_core.days import DAY, now
 from lifelog_core.person_names import bare, matches
-from lifelog_core.sources.calendar import CALENDAR
+from lifelog_core.sources.calendar import ALL_DAY, CALENDAR, hours_of
 from lifelog_core.words import plain, words_of
 from lifelog_recall.graph.fact_views import FactPresenter
 from lifelog_recall.graph.items import Item, turn_item
@@ -15,6 +16,7 @@ from lifelog_recall.graph.naming import people_in
 from lifelog_resources.current_episodes import Transcript
 from lifelog_resources.decisions.links import ME
 from lifelog_resources.decisions.people import Person
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.schedule import Schedule
 
 
@@ -36,29 +38,46 @@ def shows_calendar(presenter: FactPresenter) -> bool:
 
 
 def events_during(presenter: FactPresenter, first: date, last: date) -> list[Transcript]:
-    return presenter.home.shared(Schedule).during(first, last) if shows_calendar(presenter) else []
+    """Each with the `day` on which it begins by the owner's clock."""
+    stored = presenter.home.shared(Schedule).during(first - DAY, last + DAY) if shows_calendar(presenter) else []
+    events = (_on_local_day(presenter, event) for event in stored)
+    return [event for event in events if event.day <= last and last_day_of(presenter, event) >= first]
 
 
 def events_to_come(presenter: FactPresenter) -> list[Transcript]:
     """Those that are not over yet and were not declined, the soonest first."""
     moment, coming = now(), presenter.home.shared(Schedule).coming() if shows_calendar(presenter) else []
-    return [event for event in coming if event.episode.ended_at >= moment and not event.episode.details.get("declined")]
+    standing = (event for event in coming if not event.episode.details.get("declined"))
+    return [_on_local_day(presenter, event) for event in standing if event.episode.ended_at >= moment]
+
+
+def _clock_of(presenter: FactPresenter, event: Transcript) -> OwnerClock:
+    return presenter.names.clock.of_episode(event.episode.kind, event.episode.started_at, event.episode.ended_at)
+
+
+def _on_local_day(presenter: FactPresenter, event: Transcript) -> Transcript:
+    return replace(event, day=_clock_of(presenter, event).local(event.episode.started_at).date())
 
 
 def last_day_of(presenter: FactPresenter, event: Transcript) -> date:
     """An event that ends at midnight does not touch the day which then begins."""
-    return max(event.day, day_of(event.episode.ended_at - timedelta(seconds=1), presenter.home.zone))
+    return max(event.day, _clock_of(presenter, event).local(event.episode.ended_at - timedelta(seconds=1)).date())
 
 
 def event_item(presenter: FactPresenter, event: Transcript) -> AgendaEvent:
-    say, episode, turn = presenter.say, event.episode, event.turns[0]
-    days = say.days(event.day, last_day_of(presenter, event))
-    told = " · ".join(say(part) if part in ("all day", "declined") else part for part in turn.text.split(" · "))
+    say, episode, turn, clock = presenter.say, event.episode, event.turns[0], _clock_of(presenter, event)
+    event, start, end = _on_local_day(presenter, event), clock.local(episode.started_at), clock.local(episode.ended_at)
+    days, hours = say.days(event.day, last_day_of(presenter, event)), hours_of(start, end)
+    if clock.shown_if_away(start):
+        hours += f" {timezone(start.utcoffset() or timedelta())}"
+    at_home = hours_of(start.astimezone(presenter.home.zone), end.astimezone(presenter.home.zone))
+    reworded = {ALL_DAY: say(ALL_DAY), "declined": say("declined"), at_home: hours}
+    told = " · ".join(reworded.get(part, part) for part in turn.text.split(" · "))
     return AgendaEvent(
-        **dict(turn_item(presenter, turn, text=f"{days}: {told}")),
+        **dict(turn_item(presenter, turn, text=f"{days}: {told}")) | {"said_at": clock.shown(start)},
         title=episode.title,
-        started_at=presenter.time(episode.started_at),
-        ended_at=presenter.time(episode.ended_at),
+        started_at=clock.shown(start),
+        ended_at=clock.shown(end),
         all_day=episode.details["all_day"],
         attendees=[name or email for name, email in _invited(presenter, event)],
         declined=bool(episode.details.get("declined")),

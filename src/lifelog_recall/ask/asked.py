@@ -18,6 +18,7 @@ from lifelog_resources.decisions.people import Person
 from lifelog_resources.home import Home
 from lifelog_resources.index.rows import WindowFilter
 from lifelog_resources.index.terms import plain_terms
+from lifelog_resources.owner_clock import OwnerClock
 
 SAYS_I = any_of("i|my|me|we|our|i'm|i've|tôi|mình|tui|tớ")
 _PAST = any_of(
@@ -40,7 +41,7 @@ _FRAMING = any_of(
 
 class Asked:
     def __init__(self, home: Home, text: str, kinds: Collection[str] | None, language: str | None) -> None:
-        self.home, self.kinds, self.question = home, kinds, read_question(text, home.today())
+        self.home, self.kinds, self.question = home, kinds, read_question(text, OwnerClock(home).today())
         self.text, self.dates = self.question.text, self.question.dates
         is_english = self.question.english or (self.text.isascii() and len(self.text.split()) > 2)
         own_language = "vi" if self.question.vietnamese else "en" if is_english else None

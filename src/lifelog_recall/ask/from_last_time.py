@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lifelog_core.days import day_of, now
+from lifelog_core.days import now
 from lifelog_core.records import Turn
 from lifelog_core.sources import kind_named
 from lifelog_core.understanding.details.patterns import any_of
@@ -44,7 +44,7 @@ def from_last_time(asked: Asked) -> Answer | None:
     turns = _on_subject(asked, " ".join([*asked.names, *subject])) if subject else list(_together(asked))
     if not turns:
         return Answer(answered=False, answer=asked.say("The record does not say."), evidence=[], source="last_time")
-    say, day = asked.say, day_of(turns[0].ts, asked.home.zone)
+    say, day = asked.say, asked.presenter.names.clock.local(turns[0].ts).date()
     items = [turn_item(asked.presenter, turn, best_sentence(turn.text, asked.text)) for turn in turns[:_SHOWN]]
     count = (asked.presenter.today - day).days
     ago = say("today") if not count else say("yesterday") if count == 1 else say("{} days ago", count)

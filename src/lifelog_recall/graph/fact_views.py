@@ -26,6 +26,7 @@ from lifelog_resources.graph.reader import GraphReader
 from lifelog_resources.graph.stated import StatedFacts
 from lifelog_resources.graph.tables import GRAPH_FACTS, TEMPORAL_GRAPH, rejections
 from lifelog_resources.home import Home
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.storage.stamps import ALL_TIME
 
 LONGEST_NAME = 500
@@ -88,7 +89,8 @@ class FactPresenter:
         self, home: Home, kinds: Collection[str] | None = None, names: Names | None = None, language: str | None = None
     ) -> None:
         self.home, self.kinds, self.names = home, kinds, names or Names(home)
-        self.graph, self.stated, self.today = home.shared(GraphReader), home.shared(StatedFacts), home.today()
+        self.graph, self.stated = home.shared(GraphReader), home.shared(StatedFacts)
+        self.today = OwnerClock(home).today()
         self.say = Phrasebook([language] if language else home.settings.language)
 
     @cached_property

@@ -89,7 +89,7 @@ def _item_fields(presenter: FactPresenter, fact: Fact) -> dict[str, Any]:
         "turn": fact.n,
         "quote": fact.quote,
         "uid": fact.uid,
-        "said_at": presenter.time(fact.said_at),
+        "said_at": presenter.names.clock.shown(fact.said_at),
         "said_by": presenter.names.speaker(fact.said_by),
         "found_by": fact.found_by,
     }
@@ -102,7 +102,7 @@ def fact_item(presenter: FactPresenter, fact: Fact) -> Item:
 def turn_item(presenter: FactPresenter, turn: Turn, quote: str | None = None, text: str | None = None) -> Item:
     """A turn as evidence. `quote` is a part of its text. Unless `text` is given, it is who said that, and when."""
     quote, said_by = (quote or turn.text)[:_LONGEST_QUOTE], presenter.say.speaker(presenter.names.speaker(turn.speaker))
-    said_at, more = presenter.time(turn.ts), "…" if len(quote) == _LONGEST_QUOTE else ""
+    said_at, more = presenter.names.clock.shown(turn.ts), "…" if len(quote) == _LONGEST_QUOTE else ""
     return Item(
         id=digest(turn.uid or turn.chunk_id, turn.start, quote),
         text=one_line(text or f"{said_at[:10]} {said_by}{':' if said_by else ''} “{quote}{more}”"),

@@ -15,7 +15,7 @@ from lifelog_recall.arguments import period
 from lifelog_recall.graph.fact_views import CitedFact, FactPresenter, asked, noted
 from lifelog_recall.graph.facts import nodes_named, telling_words
 from lifelog_recall.graph.thread_following import later_turns
-from lifelog_recall.quotes import heading, quoted, turn_lines
+from lifelog_recall.quotes import quoted
 from lifelog_recall.search import NOTHING_IS_CLOSE, search
 from lifelog_recall.search.answer import Passage
 from lifelog_resources.graph.database import GraphLostError
@@ -35,9 +35,8 @@ class TimelineEntry(BaseModel):
 
     @property
     def text(self) -> str:
-        if passage := self.passage:
-            top = heading(passage.episode_id, passage.kind, passage.started_at, passage.title, passage.place)
-            return "\n".join([top, *turn_lines(passage.turns, passage.started_at)])
+        if self.passage:
+            return self.passage.text
         return self.fact.line if self.fact else ""
 
 
@@ -107,7 +106,7 @@ def _later_passages(
         said, episode = quoted(turn, presenter.names, home.zone), transcript.episode
         if not passages or passages[-1].episode_id != episode.id:
             about = {"episode_id": episode.id, "kind": episode.kind, "title": episode.title, "place": ""}
-            passages.append(Passage(**about, started_at=said.ts, speakers=[], turns=[]))
+            passages.append(Passage(**about, started_at=said.ts, local_started_at=said.local_ts, speakers=[], turns=[]))
         passages[-1].turns.append(said)
         passages[-1].speakers = list(dict.fromkeys([*passages[-1].speakers, said.speaker]))
     return passages

@@ -5,8 +5,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
 
+from lifelog_core.days import DAY
+from lifelog_core.sources.calendar import ALL_DAY
 from lifelog_recall.graph.fact_views import CitedFact
-from lifelog_recall.quotes import QuotedTurn, heading, quoted, turn_lines
+from lifelog_recall.quotes import AWAY, QuotedTurn, heading, only_if_set, quoted, turn_lines
 from lifelog_recall.search.candidate_turns import Candidate
 from lifelog_resources.decisions.names import Names
 
@@ -19,8 +21,15 @@ class Passage(BaseModel):
     title: str
     place: str
     started_at: str = Field(description="When its first turn was said.")
+    local_started_at: str | None = only_if_set(AWAY)
     speakers: list[str]
     turns: list[QuotedTurn]
+
+    @property
+    def text(self) -> str:
+        started_at = self.local_started_at or self.started_at
+        top = heading(self.episode_id, self.kind, started_at, self.title, self.place)
+        return "\n".join([top, *turn_lines(self.turns, started_at)])
 
 
 class SearchAnswer(BaseModel):
@@ -33,10 +42,7 @@ class SearchAnswer(BaseModel):
 
     @property
     def text(self) -> str:
-        blocks = []
-        for passage in self.passages:
-            top = heading(passage.episode_id, passage.kind, passage.started_at, passage.title, passage.place)
-            blocks.append("\n".join([top, *turn_lines(passage.turns, passage.started_at)]))
+        blocks = [passage.text for passage in self.passages]
         if self.facts:
             blocks.append("\n".join(["## Closest facts", *(fact.line for fact in self.facts)]))
         return "\n\n".join([*blocks, *(f"Note: {note}" for note in self.notes)])
@@ -52,9 +58,11 @@ def passages_of(chosen: Sequence[Candidate], names: Names, zone: ZoneInfo) -> li
             continue
         while (episode_id, n - 1) in left:
             n -= 1
-        turns = []
+        # A window does not know its episode's end, but an event that takes all day says so.
+        start, is_all_day = best.window.started_at, ALL_DAY in best.window.turns[0].text
+        turns, clock = [], names.clock.of_episode(best.window.kind, start, start + DAY if is_all_day else start)
         while candidate := left.pop((episode_id, n), None):
-            turns.append(quoted(candidate.turn, names, zone))
+            turns.append(quoted(candidate.turn, names, zone, clock))
             n += 1
         passages.append(
             Passage(
@@ -63,6 +71,7 @@ def passages_of(chosen: Sequence[Candidate], names: Names, zone: ZoneInfo) -> li
                 title=best.window.title,
                 place=names.place(best.window.place) if best.window.place else "",
                 started_at=turns[0].ts,
+                local_started_at=turns[0].local_ts,
                 speakers=list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker)),
                 turns=turns,
             )

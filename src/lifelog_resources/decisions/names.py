@@ -6,16 +6,18 @@ from lifelog_core.records import OWNER, VOICE_PREFIX
 from lifelog_resources.decisions import places
 from lifelog_resources.decisions.links import Links
 from lifelog_resources.home import Home
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.voices.decisions import DecidedVoices, folded
 from lifelog_resources.voices.keys import ME, chosen_voice, label_of, voice_key
 from lifelog_resources.voices.table import Voice, stored_voices, voice_by_speaker
 
 
 class Names:
-    """The names as they stand now. Make one for each answer."""
+    """The names as they stand now, and the clock to tell times by. Make one for each answer."""
 
     def __init__(self, home: Home, whole_names: bool = False) -> None:
         self._home, self._whole_names = home, whole_names
+        self.clock = OwnerClock(home)
 
     @cached_property
     def _decided(self) -> DecidedVoices:

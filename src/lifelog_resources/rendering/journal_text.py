@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timezone
 
 from lifelog_core.days import DAY
 from lifelog_core.journal import Journal, Outline
@@ -30,6 +30,11 @@ class JournalText:
     def render(self, journal: Journal, detail: bool, is_current: bool = True) -> str:
         """Unless it `is_current`, its commitments may have been closed since, and are not called open."""
         say, dated = self._say, journal.period != "day"
+        self._journal = journal
+        self._clocks = {
+            outline.episode_id: self._names.clock.of_episode(outline.kind, outline.started_at, outline.ended_at)
+            for outline in journal.outlines
+        }
         groups = self._grouped(journal)
         marked = [line for outline in journal.outlines for line in outline.lines if line.marked]
         rules = Rules(self._home.ledger.decisions(RULE_SET) if journal.spent else ())
@@ -40,7 +45,7 @@ class JournalText:
             "What happened": [prose, *lead.happened(detail)],
             "Decided": list(lead.items(journal.decisions, detail)),
             "Open items" if is_current else "Promised": list(lead.items(journal.open_items, detail)),
-            "Overview": [self._overview(groups)],
+            "Overview": [self._overview(groups), self._zones_away()],
             **{section.heading: list(self._listed(section, outlines, dated, detail)) for section, outlines in groups},
             **time_sections(journal, rules, say, self._own, lambda moment: self._clock(moment, dated), detail),
             "People met": list(self._people(journal.outlines)),
@@ -61,12 +66,29 @@ class JournalText:
         """The owner's text on one line, so that it cannot pass for a heading."""
         return self._escape(" ".join(self._say.own(text, self._names.speaker).split()))
 
-    def _clock(self, moment: datetime, dated: bool = False) -> str:
-        return moment.astimezone(self._zone).strftime("%Y-%m-%d %H:%M" if dated else "%H:%M")
+    def _local(self, moment: datetime, episode_id: str) -> datetime:
+        return self._clocks.get(episode_id, self._names.clock).local(moment)
+
+    def _clock(self, moment: datetime, dated: bool = False, episode_id: str = "") -> str:
+        """By the owner's clock. If that puts it on another day than the journal's, it has its date."""
+        local = self._local(moment, episode_id)
+        is_shifted = local.date() != self._journal.first and self._names.clock.shown_if_away(moment)
+        return local.strftime("%Y-%m-%d %H:%M" if dated or (is_shifted and self._journal.period == "day") else "%H:%M")
+
+    def _zones_away(self) -> str:
+        starts = (self._local(outline.started_at, outline.episode_id) for outline in self._journal.outlines)
+        offsets = (
+            start.utcoffset() for start in starts if start.utcoffset() != start.astimezone(self._zone).utcoffset()
+        )
+        zones = ", ".join(dict.fromkeys(str(timezone(offset)) for offset in offsets if offset is not None))
+        return zones and self._say("Times away from home are by the clock there: {}.", zones)
 
     def _quote(self, line: Turn, dated: bool = False) -> str:
-        who = self._own(self._say.speaker(self._names.speaker(line.speaker)))
-        return f"{self._clock(line.ts, dated)} {who + ': ' if who else ''}“{self._escape(line.text)}”"
+        who, clock = (
+            self._own(self._say.speaker(self._names.speaker(line.speaker))),
+            self._clock(line.ts, dated, line.episode_id),
+        )
+        return f"{clock} {who + ': ' if who else ''}“{self._escape(line.text)}”"
 
     @staticmethod
     def _grouped(journal: Journal) -> list[tuple[JournalSection, list[Outline]]]:
@@ -108,7 +130,8 @@ class JournalText:
                 outline.place and say("at {}", self._own(self._names.place(outline.place))),
                 section.counts_turns and say.count(outline.turns, "turn"),
             ]
-            span, end = self._clock(outline.started_at, dated), self._clock(outline.ended_at)
+            span = self._clock(outline.started_at, dated, outline.episode_id)
+            end = f"{self._local(outline.ended_at, outline.episode_id):%H:%M}"
             span += "" if span.endswith(end) else f"–{end}"
             yield f"- {span} {'; '.join(part for part in about if part)} [{outline.episode_id}]"
             if leads(outline) and not detail:
@@ -116,6 +139,10 @@ class JournalText:
             if outline.summary:
                 yield f"  {self._own(outline.summary)}"
             telling = [line for line in outline.lines if not line.marked]
+            if kind_named(outline.kind).scheduled and self._clocks[outline.episode_id].shown_if_away(
+                outline.started_at
+            ):
+                telling = [line for line in telling if line.n > 1]  # The first has the home zone's hours in its words.
             shown = telling if detail else [] if outline.summary else telling[: 1 if dated else 2]
             yield from (f"  - {self._quote(line)} #{line.n}" for line in sorted(shown, key=lambda line: line.n))
         if len(outlines) > len(largest):

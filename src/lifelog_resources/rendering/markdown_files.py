@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 
-from lifelog_core.days import shown
 from lifelog_core.journal import Journal, Outline, period_between, with_names
 from lifelog_core.outlines import by_episode
 from lifelog_core.records import Turn
@@ -37,7 +36,7 @@ def write_markdown(home: Home, names: Names, journal: Journal, turns: Iterable[T
     for outline in journal.outlines:
         if said[outline.episode_id]:
             name = f"{outline.started_at.astimezone(home.zone):%H.%M} {outline.kind} {outline.episode_id}.md"
-            pages[name] = "\n\n".join(_episode_page(home, names, outline, said[outline.episode_id])) + "\n"
+            pages[name] = "\n\n".join(_episode_page(names, outline, said[outline.episode_id])) + "\n"
     speakers = {key for outline in journal.outlines for key in outline.speakers}
     speakers |= {outline.title for outline in journal.outlines if kind_named(outline.kind).threaded}
     pages[_NAMES_USED] = json.dumps(_names_now(names, speakers, {outline.place for outline in journal.outlines} - {""}))
@@ -49,12 +48,13 @@ def write_markdown(home: Home, names: Names, journal: Journal, turns: Iterable[T
             path.unlink()
 
 
-def _episode_page(home: Home, names: Names, outline: Outline, turns: Sequence[Turn]) -> Iterator[str]:
+def _episode_page(names: Names, outline: Outline, turns: Sequence[Turn]) -> Iterator[str]:
     def line(text: str) -> str:
         return escaped(" ".join(with_names(text, names.speaker).split()))
 
     yield f"# {line(outline.title)}"
-    span = f"{shown(outline.started_at, home.zone)} – {shown(outline.ended_at, home.zone)}"
+    clock = names.clock.of_episode(outline.kind, outline.started_at, outline.ended_at)
+    span = f"{clock.shown(outline.started_at)} – {clock.shown(outline.ended_at)}"
     place = line(names.place(outline.place)) if outline.place else ""
     yield " · ".join(filter(None, [span, outline.kind, place, f"`{outline.episode_id}`"]))
     if outline.summary:
@@ -62,7 +62,7 @@ def _episode_page(home: Home, names: Names, outline: Outline, turns: Sequence[Tu
     for turn in turns:
         who = f" **{line(name)}**" if (name := names.speaker(turn.speaker)) else ""
         text = "\n".join(escaped(part.strip()) for part in turn.text.splitlines())
-        yield f"{turn.ts.astimezone(home.zone):%H:%M:%S}{who}{' ★' if turn.marked else ''}: {text}"
+        yield f"{clock.local(turn.ts):%H:%M:%S}{who}{' ★' if turn.marked else ''}: {text}"
 
 
 def _names_now(names: Names, speakers: Iterable[str], places: Iterable[str]) -> dict[str, dict[str, object]]:

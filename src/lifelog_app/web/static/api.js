@@ -40,6 +40,12 @@ export function url(path, query = {}) {
 export const refusal = (status, reply) =>
   Object.assign(new Error(reply?.detail ?? t("The server failed with status {}.", status)), { status });
 
+/** Where the owner was in another time zone, a time is shown as their clock showed it. */
+function byLocalClock(_, value) {
+  for (const field of ["ts", "started_at", "ended_at"]) if (value?.[`local_${field}`]) value[field] = value[`local_${field}`];
+  return value;
+}
+
 export async function send(method, path, body, headers = {}) {
   const json = body !== undefined && !(body instanceof Blob);
   let reply;
@@ -55,7 +61,7 @@ export async function send(method, path, body, headers = {}) {
   }
   change({ offline: false, ...(reply.status === 401 && { signedOut: true }) });
   const type = reply.headers.get("Content-Type") ?? "";
-  const content = reply.status === 204 ? null : await (type.includes("json") ? reply.json() : reply.blob());
+  const content = reply.status === 204 ? null : await (type.includes("json") ? reply.text().then((text) => JSON.parse(text, byLocalClock)) : reply.blob());
   if (!reply.ok) throw refusal(reply.status, content);
   return content;
 }

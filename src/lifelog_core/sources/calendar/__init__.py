@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -16,6 +16,7 @@ from lifelog_core.routing import Lane, Route, revised_uid
 from lifelog_core.source_declarations import EpisodeKind, EventType, JournalSection, Source, StoredEvents
 from lifelog_core.sources.calendar.series import SERIES
 
+ALL_DAY = "all day"
 UNTITLED = "Untitled event"
 _LONGEST_SNAPSHOT = timedelta(days=62)
 _MOVED_WEEKS = 3
@@ -127,6 +128,10 @@ def _cancelled(event: Event, snapshots: Sequence[Event]) -> bool:
     return event.payload.get("cancelled") is True
 
 
+def hours_of(start: datetime, end: datetime) -> str:
+    return f"{start:%H:%M}–{end:%H:%M}"
+
+
 def _draft(event: Event, versions: list[Event], zone: ZoneInfo) -> EpisodeDraft:
     invited = [*list_in(event.payload, "attendees"), event.payload.get("organizer")]
     coming: dict[str, dict[str, Any]] = {}
@@ -144,7 +149,7 @@ def _draft(event: Event, versions: list[Event], zone: ZoneInfo) -> EpisodeDraft:
     title, end = event.text("title") or UNTITLED, max(time_in(event, "end") or event.ts, event.ts)
     all_day = event.payload.get("all_day") is True
     others = ", ".join(person["name"] or person["email"] for person in coming.values() if not person["me"])
-    when = "all day" if all_day else f"{event.ts.astimezone(zone):%H:%M}–{end.astimezone(zone):%H:%M}"
+    when = ALL_DAY if all_day else hours_of(event.ts.astimezone(zone), end.astimezone(zone))
     line = " · ".join(filter(None, [title, when, event.text("location"), others, "declined" if declined else ""]))
     said = [DraftTurn(event, "", text) for text in paragraphs_of(f"{line}\n\n{event.text('description')}")]
     details = {"attendees": [] if declined else list(coming.values()), "all_day": all_day}

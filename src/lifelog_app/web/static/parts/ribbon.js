@@ -18,13 +18,14 @@ function joined(blocks) {
 
 export function Ribbon({ day, episodes }) {
   const recorder = useApi("/api/recorder", { date: day }).data;
-  const blocks = useApi("/api/time/blocks", { date: day }).data ?? [];
+  const blocks = useApi("/api/time/blocks", { date: day, local: true }).data ?? [];
   const minute = (time) => (time.slice(0, 10) < day ? 0 : time.slice(0, 10) > day ? 1440 : minuteOfDay(time));
   const piece = (lane, kind, start, end, name, href) => ({ lane, kind, href, from: minute(start), to: minute(end), label: `${clock(start)}–${clock(end)} ${name}` });
   const pieces = [
     ...joined(blocks).map((run) => piece(2, "work", run.start, run.end, run.name)),
     ...episodes.filter(({ kind }) => kind in LANES).map((one) => piece(LANES[one.kind], one.kind, one.started_at, one.ended_at, `${kindName(one.kind)}: ${one.title}`, episodeLink(one.episode_id))),
-    ...(recorder?.gaps ?? []).map((gap) => piece(3, "gap", gap.start, gap.end, gap.cause)),
+    // The recorder's day is the home zone's.
+    ...(episodes.some((one) => one.local_started_at) ? [] : (recorder?.gaps ?? [])).map((gap) => piece(3, "gap", gap.start, gap.end, gap.cause)),
   ].sort((a, b) => b.to - b.from - (a.to - a.from));
   if (!pieces.length) return null;
   const first = Math.floor(Math.min(420, ...pieces.map(({ from }) => from)) / 120) * 120;

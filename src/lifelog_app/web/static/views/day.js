@@ -33,7 +33,7 @@ function Item({ line, inner, episodes, people }) {
         ${inner.map((said) => {
           const [, cited, episode, number] = said.match(/^- (?:(?:\d{4}-\d\d-\d\d )?\d\d:\d\d )?(.*) \[([0-9a-z]{15}(?:-\d+)?)(?: #(\d+))?\]$/s) ?? [];
           if (episode) return html`<a class="quote" href=${episodeLink(episode, number)}>${cited}</a>`;
-          const [, words, n] = said.match(/^- \d\d:\d\d (.*) #(\d+)$/s) ?? [];
+          const [, words, n] = said.match(/^- (?:\d{4}-\d\d-\d\d )?\d\d:\d\d (.*) #(\d+)$/s) ?? [];
           return words && id ? html`<a class="quote" href=${episodeLink(id, n)}>${note ? unmarked(words) : words}</a>` : html`<p>${said.replace(/^- /, "")}</p>`;
         })}
       </div>

@@ -23,7 +23,7 @@ function withKeys(turns) {
 /** If the turn that is being corrected has changed meanwhile, it stays where it was, with its form. */
 function withOpenTurn(turns, open) {
   if (!open || turns.some(({ key }) => key === open.key)) return turns;
-  const later = turns.findIndex(({ ts }) => ts > open.ts);
+  const later = turns.findIndex(({ ts }) => Date.parse(ts) > Date.parse(open.ts));
   return turns.toSpliced(later < 0 ? turns.length : later, 0, { ...open.stored, gone: true });
 }
 
