@@ -13,6 +13,7 @@ def command(yes: bool, unattended: bool) -> None:
     from lifelog_app.output import note
     from lifelog_app.syncing import sync_or_fail
     from lifelog_ingest import inbox, watching
+    from lifelog_ingest.watching import folders
     from lifelog_resources.home import Home
 
     home = Home()
@@ -22,7 +23,9 @@ def command(yes: bool, unattended: bool) -> None:
         note(f"{path.name}: {report.failure or report}")
     for path in inbox.waiting(home):
         note(f"{path.name}: still being written, so it waits")
-    for report in watching.catch_up(home):
+    for report in [*watching.catch_up(home), *folders.take_in(home, retry_failed=True)]:
         note("\n".join([report.failure or str(report), *(f"Warning: {problem}" for problem in report.problems)]))
+        for remark in report.remarks:
+            note(f"  {remark}")
     sync_or_fail(home, yes=yes, unattended=unattended)
     note("Up to date.")

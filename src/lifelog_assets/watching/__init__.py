@@ -1,1 +1,1 @@
-"""Sensors on Claude Code and git."""
+"""Sensors on watched folders, Claude Code and git."""

@@ -11,6 +11,7 @@ from typing import Any
 from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import text_in
 from lifelog_core.ids import digest
+from lifelog_core.note_properties import properties_from, properties_text
 from lifelog_core.records import Event
 from lifelog_ingest.export_fields import epoch_time
 from lifelog_ingest.importers import Document, Item, Options, Skipped, whole_text
@@ -80,20 +81,29 @@ def place_uid(*place: object) -> str:
 
 def read(path: Path, options: Options) -> Iterator[Item]:
     fields, body = _front_matter(text := whole_text(path, MAX_CHARACTERS).strip())
-    if not body:
+    properties = properties_from(fields)
+    if not body and not properties_text(properties) and not properties.get("tags"):
         yield Skipped("empty files", wanted=bool(fields))
         return
     heading = _HEADING.match(body)
     title = text_in(fields, "title") or (heading[1] if heading else path.stem)
     listed = tags if isinstance(tags := fields.get("tags"), list) else text_in(fields, "tags").split(",")
     tagged = " ".join(f"#{tag}" for entry in listed[:50] if (tag := text_in(entry).strip(" #")))
-    place = ["inbox", path.name, body.split()] if options.from_inbox else [options.place_of(path)]
+    place = ["inbox", path.name, (body or text).split()] if options.from_inbox else [options.place_of(path)]
     ts, dated = _written_at(fields, options) or options.at, True
     if not ts:
         ts, time_from = file_time(path, 0, options.zone)
         dated = time_from.startswith("its name")
-    payload = {"place": place_uid(*place), "title": title.strip()[:200], "text": f"{body}\n\n{tagged}".strip()}
+    payload: dict[str, Any] = {
+        "place": place_uid(*place),
+        "title": title.strip()[:200],
+        "text": f"{body}\n\n{tagged}".strip(),
+    }
     payload["front_matter"] = text.removesuffix(body).strip()  # It is not shown, but the inbox keeps no other copy.
+    if not body:  # Two such notes must not pass for one file under two names.
+        payload["text"] = f"# {payload['title']}\n\n{tagged}".strip()
+    if properties_text(properties):
+        payload["properties"] = properties
     lasting_path = None if options.from_inbox or options.root else path.resolve()
     if lasting_path:
         payload["path"] = str(lasting_path)

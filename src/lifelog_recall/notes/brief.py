@@ -81,7 +81,7 @@ def brief(home: Home, project: str | None = None, budget: int = 1500, kinds: Col
 
 def _standing_notes(home: Home, kinds: Collection[str] | None) -> list[Note]:
     """The notes that are neither deleted nor replaced, the highest standing first."""
-    every = home.shared(Notebook).all() if kinds is None or NOTE.name in kinds else {}
+    every = home.shared(Notebook).with_files() if kinds is None or NOTE.name in kinds else {}
     live = {key: note for key, note in every.items() if not note.deleted}
     notes = [note for note in live.values() if not any(how in _REPLACED and to in live for how, to in note.links)]
     moment = now()

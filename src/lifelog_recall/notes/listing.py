@@ -9,12 +9,16 @@ from pydantic import BaseModel, Field
 from lifelog_core.days import day_of, shown
 from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import folder_name
+from lifelog_core.file_notes import FileNote
+from lifelog_core.markdown_tasks import tasks_in
 from lifelog_core.markdown_text import shown_text
+from lifelog_core.note_properties import aliases_of, properties_text
 from lifelog_core.notes import Note, NoteContent
 from lifelog_core.records import OWNER
 from lifelog_core.words import plain
 from lifelog_recall.arguments import period
 from lifelog_recall.notes.similar import similar_to
+from lifelog_recall.quotes import one_line
 from lifelog_resources.decisions.notebook import Notebook
 from lifelog_resources.home import Home
 
@@ -32,6 +36,11 @@ class Link(Neighbour):
     outgoing: bool = Field(description="Whether it reads from this note to that one.")
 
 
+class Task(BaseModel):
+    text: str
+    done: bool
+
+
 class ListedNote(NoteContent):
     id: str = Field(description="Also its episode id.")
     version: int
@@ -42,11 +51,18 @@ class ListedNote(NoteContent):
     deleted: bool
     can_undo: bool
     can_redo: bool
+    tasks: list[Task] = Field(description="Its `- [ ]` lines.")
+    read_only: bool = Field(description="Whether it is a Markdown file, which only its own editor changes.")
+    path: str = Field(description="That file's, if it lies outside lifelog.")
+    properties: dict[str, list[str]] = Field(description="That file's front matter.")
+    aliases: list[str]
 
     def told(self, most: int | None = None) -> str:
         about = [self.type, self.created_at[:10], f"version {self.version}", f"importance {self.importance}"]
         about += [self.project, "pinned" if self.pinned else "", "deleted" if self.deleted else ""]
         about += [f"#{tag}" for tag in self.tags]
+        if self.read_only:
+            about += [one_line(f"read-only file “{self.title}”"), one_line(properties_text(self.properties))[:most]]
         lines = (f"{self.text[:most]} …" if most and len(self.text) > most else self.text).splitlines()
         return "\n".join([f"## [{self.id}] {', '.join(filter(None, about))}", *(f"> {line}" for line in lines)])
 
@@ -82,6 +98,7 @@ class NoteList(BaseModel):
 
 
 def _listed(home: Home, note: Note) -> ListedNote:
+    properties, path = (note.properties, note.path) if isinstance(note, FileNote) else ({}, "")
     return ListedNote(
         **dict(note.content),
         id=note.id,
@@ -93,12 +110,18 @@ def _listed(home: Home, note: Note) -> ListedNote:
         deleted=note.deleted,
         can_undo=len(note.states) > 1,
         can_redo=bool(note.undone_states),
+        tasks=[Task(text=words, done=is_ticked) for _, words, is_ticked in tasks_in([note.content.text])],
+        read_only=isinstance(note, FileNote),
+        path=path,
+        properties=properties,
+        aliases=aliases_of(properties),
     )
 
 
 def shown_note(home: Home, note_id: str, masked: Collection[str] = ()) -> ShownNote:
-    note = home.shared(Notebook).get(note_id)
-    others = {key: other for key, other in home.shared(Notebook).all().items() if not other.deleted and key != note.id}
+    notebook = home.shared(Notebook)
+    note = notebook.with_files().get(note_id.strip().lower()) or notebook.get(note_id)
+    others = {key: other for key, other in notebook.all().items() if not other.deleted and key != note.id}
     links = [(how, others[to], True) for how, to in note.links if to in others]
     links += [(how, other, False) for other in others.values() for how, to in other.links if to == note.id]
     linked = {other.id for _, other, _ in links}
@@ -120,7 +143,8 @@ def _holds_words(note: Note, words: Iterable[str]) -> bool:
 
     In the text as it is shown, where `R&amp;D` is "R&D", or in its source, which has the links' addresses.
     """
-    source = plain(note.content.text)
+    about = f"{note.title} {properties_text(note.properties)} " if isinstance(note, FileNote) else ""
+    source = plain(about + note.content.text)
     missing = [word for word in words if word not in source]
     if not missing:
         return True
@@ -150,7 +174,7 @@ def list_notes(
         raise LifelogError(f"limit must be from 1 to {MOST_LISTED}, and offset must not be negative")
     first, last = period(since, until, home.zone)
     wanted, typed = {plain(tag).lstrip("#").strip() for tag in tags} - {""}, plain(words[:200]).split()
-    every = list(home.shared(Notebook).all().values())
+    every = list(home.shared(Notebook).with_files().values())
     found = [
         note
         for note in reversed(of_project(every, project) if project else every)

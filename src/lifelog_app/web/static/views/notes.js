@@ -123,7 +123,7 @@ export default function Notes({ id }) {
         <${Loaded} from=${listed}>
           ${({ notes, next_offset: more }) => html`
             <ul class="plain">
-              ${notes.map((note) => html`<li><a class="listed" href="/notes/${note.id}" aria-current=${note.id === id ? "page" : null}>
+              ${notes.map((note) => html`<li><a class="listed" href="/${note.read_only ? "episode" : "notes"}/${note.id}" aria-current=${note.id === id ? "page" : null}>
                 <strong>${note.title}</strong><span class="meta">${[note.pinned && t("Pinned"), dayName(note.updated_at), ...note.tags].filter(Boolean).join(" · ")}</span>
               </a></li>`)}
             </ul>
