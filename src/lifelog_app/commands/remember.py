@@ -29,7 +29,7 @@ def command(
     from lifelog_recall.notes.listing import shown_note
     from lifelog_resources.home import Home
 
-    written = click.get_text_stream("stdin", errors="replace").read(LONGEST + 1) if text == ("-",) else " ".join(text)
+    written = click.open_file("-", errors="replace").read(LONGEST + 1) if text == ("-",) else " ".join(text)
     fields = {"type": note_type, "tags": list(tags), "project": project, "importance": importance, "pinned": pinned}
     try:
         content = NoteContent.model_validate({"text": written, **fields})

@@ -69,6 +69,8 @@ class Scan:
 def scan(home: Home, folder: Path, marks: FolderMarks) -> Scan:
     """Hidden files, links to folders and lifelog's own home are passed over."""
     found, waiting, own = Scan(), [str(folder)], str(home.root.resolve())
+    if folder.is_relative_to(own):  # What lifelog writes would be taken in, and written again.
+        return Scan(unlisted=[str(folder)])
     while waiting:
         try:
             with os.scandir(current := waiting.pop()) as listing:
