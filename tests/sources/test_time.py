@@ -2,6 +2,8 @@ from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from exports import event, take
 from hypothesis import given
@@ -15,6 +17,7 @@ from lifelog_core.time_use.slots import blocks_of
 from lifelog_mcp.access import Access
 from lifelog_mcp.tools import time_spent
 from lifelog_recall.summary import summary
+from lifelog_recall.time_use.report import time_report
 from lifelog_resources.catalog.pending import pending_days
 
 BERLIN, DAY = ZoneInfo("Europe/Berlin"), date(2026, 3, 2)
@@ -205,3 +208,65 @@ def test_the_displays_of_recording_apps(home, client):
     }
     assert client.get("/mac/today").json() == today
     assert {"recorded_s": 0, "lost_s": 0, "chunks": 0}.items() <= client.get("/recorder/day").json().items()
+
+
+def in_front(second, seconds, app):
+    return at(second, "window", "activitywatch", app=app, seconds=seconds)
+
+
+@pytest.mark.parametrize(
+    ("app", "browser", "seconds"),
+    [("firefox.exe", "firefox", 600), ("Arc", "chrome", 600), ("firefox.exe", "chrome", 60), ("Notes", "chrome", 60)],
+)
+def test_a_playing_tab_counts_while_its_browser_is_in_front(app, browser, seconds):
+    idle = at(60, "afk", "activitywatch", seconds=840)
+    playing = at(0, "playing", "activitywatch", seconds=600, browser=browser)
+    assert spent(in_front(0, 900, app), idle, playing) == {app: seconds}
+
+
+@pytest.mark.parametrize(("playing", "seconds"), [(True, 600), (False, 60)])
+def test_the_extension_says_when_an_idle_owner_is_watching(playing, seconds):
+    visit = at(0, "visit", "chrome", url="https://a.example", seconds=600, playing=playing)
+    events = [at(0, "focus", app="Google Chrome"), at(60, "away", reason="idle"), visit]
+    assert [(block.app, block.seconds) for block in blocks_of(events, DAY, BERLIN)] == [("Google Chrome", seconds)]
+
+
+@pytest.mark.parametrize("app", ["LockApp.exe", "loginwindow", "ScreenSaverEngine", "i3lock", "kscreenlocker_greet"])
+def test_the_lock_screen_is_nothing_whatever_runs_behind_it(app):
+    assert spent(in_front(0, 300, app), in_front(300, 60, "Clock"), *talk("shop", 0, 300)) == {"Clock": 60}
+    assert spent(at(0, "focus", app=app), *ticks(60, 300)) == {}
+
+
+def test_the_report_shows_channels_and_parallel_sessions(home, client, lifelog, tmp_path):
+    def visit(minute, video, **more):
+        url = f"https://www.youtube.com/watch?v={video * 11}"
+        return event("visit", f"2026-03-02T10:0{minute}:00+07:00", "chrome", url=url, seconds=60, **more)
+
+    sessions = [
+        event("prompt", f"2026-03-02T09:0{minute}:00+07:00", "claude-code", session=session, cwd="/shop", text="go")
+        for session, minutes in {"a": (0, 5), "b": (3, 8), "c": (4, 5)}.items()
+        for minute in minutes
+    ]
+    post(home, visit(0, "a"), visit(1, "a", channel="Knots"), visit(2, "b"), *sessions)
+    tab = {"url": "https://youtube.com/@rope/videos", "audible": True}
+    data = {
+        "aw-watcher-window_a": {"app": "firefox"},
+        "aw-watcher-afk_a": {"status": "afk"},
+        "aw-watcher-web-firefox": tab,
+    }
+    span = {"timestamp": "2026-03-02T05:00:00Z", "duration": 90}
+    take(home, tmp_path / "aw.json", {"buckets": {name: {"events": [span | {"data": data[name]}]} for name in data}})
+    report = client.get("/api/time?date=2026-03-02").json()
+    assert report["channels"] == {"Knots": 120, "@rope": 90, "(unknown channel)": 60}
+    assert (report["parallel_seconds"], report["apps"]["Claude Code"]) == (120, 480)
+    assert "Coding sessions in parallel: 2 min" in (printed := lifelog("time", "2026-03-02"))
+    assert "YouTube channels\n  Knots" in printed
+
+
+def test_a_day_stored_before_there_were_channels_is_still_counted(home):
+    path = home.days.path("activity", DAY)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    block = {"start": int(NINE.timestamp()), "seconds": 60, "app": "Notes", "site": "", "folder": "", "title": ""}
+    pq.write_table(pa.Table.from_pylist([block]), path)
+    report = time_report(home, DAY)
+    assert (report.apps, report.channels, report.parallel_seconds) == ({"Notes": 60}, {}, 0)

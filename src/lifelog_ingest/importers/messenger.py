@@ -14,6 +14,7 @@ from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import list_in, text_in, value_in
 from lifelog_core.ids import digest
 from lifelog_core.records import Event
+from lifelog_ingest.attachments import attachment_in
 from lifelog_ingest.export_fields import epoch_time, is_json_with, json_parts
 from lifelog_ingest.importers import Item, Message, Options, Problem, Skipped
 
@@ -118,9 +119,17 @@ def read(path: Path, options: Options) -> Iterator[Item]:
             yield Skipped("notices and reactions")
             continue
         # Without the source, which a file that was moved out of its folder no longer shows.
-        yield Message(Event(f"meta:{digest(thread.id, sent, repeat)}", source, "message", ts, payload))
+        uid = f"meta:{digest(thread.id, sent, repeat)}"
+        yield Message(Event(uid, source, "message", ts, payload))
+        yield from filter(None, (attachment_in(path.parent, name, uid) for name in _file_names(message)))
     if not in_millisecond:
         yield Skipped("empty chats")
+
+
+def _file_names(message: object) -> Iterator[str]:
+    """Each `uri` starts at the top of the export. Its last two parts lead there from the thread's file."""
+    for field in ("photos", "videos", "audio_files", "media"):
+        yield from ("/".join(text_in(file, "uri").split("/")[-2:]) for file in list_in(message, field))
 
 
 def _text(message: object) -> str:

@@ -41,17 +41,24 @@ def _lines(text: str) -> list[str]:
     return [stripped for line in text.split("\n") if (stripped := line.replace("**", "").strip())]
 
 
+def _header(layout: re.Pattern[str], line: str) -> re.Match[str] | None:
+    """A line such as "Meet at 10:30" names nobody."""
+    header = layout.fullmatch(line)
+    name = header.groupdict().get("name") if header else None
+    return None if name and name.split()[-1][0].islower() else header
+
+
 def _layout(lines: list[str]) -> tuple[int, re.Pattern[str]] | None:
     """The first line that opens a turn, and how it does so."""
     opening = enumerate(lines[: _MOST_TITLE_LINES + 1])
-    found = [(at, layout) for at, line in opening for layout in _LAYOUTS if layout.fullmatch(line)]
-    return max(found, key=lambda start: sum(bool(start[1].fullmatch(line)) for line in lines[:200]), default=None)
+    found = [(at, layout) for at, line in opening for layout in _LAYOUTS if _header(layout, line)]
+    return max(found, key=lambda start: sum(bool(_header(start[1], line)) for line in lines[:200]), default=None)
 
 
 def _turns(lines: Iterable[str], layout: re.Pattern[str]) -> list[_Turn]:
     turns: list[_Turn] = []
     for line in lines:
-        if header := layout.fullmatch(line):
+        if header := _header(layout, line):
             fields = header.groupdict()
             seconds = sum(int(part) * 60**place for place, part in enumerate(fields["clock"].split(":")[::-1]))
             turns.append(_Turn(seconds, fields.get("name", ""), [fields["text"]] if "text" in fields else []))
