@@ -11,8 +11,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+import tomlkit
+
 from lifelog_core.days import now
 from lifelog_core.errors import LifelogError
+from lifelog_core.settings import read_config
+from lifelog_core.settings.keys import keys_in, without_keys
 from lifelog_maintenance.destination import claim_folder, read_manifest, write_manifest
 from lifelog_maintenance.forgetting.sweep import finish_forgetting
 from lifelog_maintenance.raw_in_use import raw_files_in_use
@@ -78,18 +82,29 @@ def back_up(home: Home, folder: Path) -> CopyReport:
             head = head_of(ledger)
         finally:
             ledger.engine.dispose()
-        for name in ("config.toml", "token", SIGN_OUTS):
-            if (home.root / name).exists():
-                copy_file(home.root / name, folder / name)
+        _back_up_settings(home, folder)
         for name in _DATABASES:
             _back_up_database(home.root / name, folder / name, forgot_since, copied)
         _remove_others(folder / _FAILED, kept=_copy_folder(home.root / _FAILED, folder / _FAILED))
         remove_drafts(folder)
         done = {"at": now().isoformat(), "folder": str(folder)}
-        write_manifest(folder, MANIFEST, **done, **head._asdict())
+        write_manifest(folder, MANIFEST, **done, **head._asdict(), keys_left_out=keys_in(home.settings))
         with contextlib.suppress(OSError):  # A home whose disk is full has been backed up all the same.
             write_text(home.root / LAST_BACKUP, json.dumps({"format": FORMAT, **done}))
     return copied
+
+
+def _back_up_settings(home: Home, folder: Path) -> None:
+    """Without any key, and without comments, where an old key may stand."""
+    if home.config.exists():
+        with replacing(folder / "config.toml", durable=True) as draft:
+            draft.touch(mode=0o600)
+            draft.write_text(tomlkit.dumps(without_keys(read_config(home.config))), encoding="utf-8")
+    else:
+        (folder / "config.toml").unlink(missing_ok=True)
+    (folder / "token").unlink(missing_ok=True)  # An earlier release copied it.
+    if (home.root / SIGN_OUTS).exists():
+        copy_file(home.root / SIGN_OUTS, folder / SIGN_OUTS)
 
 
 def _copy_raw(source: RawFiles, target: RawFiles, copied: CopyReport, verified_at: float = 0) -> None:
@@ -190,7 +205,20 @@ def restore(home: Home, folder: Path) -> CopyReport:
     finally:
         ledger.engine.dispose()
     copied.damaged |= {path.name for path in raw_files_in_use(home) if not path.exists()}
+    copied.warnings += _keys_to_give(home, folder, manifest.get("keys_left_out", []))
     return copied
+
+
+def _keys_to_give(home: Home, folder: Path, left_out: list[str]) -> list[str]:
+    given = keys_in(home.settings)
+    told = []
+    if missing := [name for name in left_out if name not in given and name not in _NOT_RESTORED]:
+        told.append(f"A backup holds no keys. Give these again in {home.config}: {', '.join(missing)}.")
+    if not (folder / "token").exists() and "token" not in (*given, *left_out):
+        told.append(
+            f"The owner's token is new: give the one in {home.root / 'token'} to each program that used the old."
+        )
+    return told
 
 
 def end_restore(home: Home) -> None:

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 import pytest
-
 from exports import drafts, said, take
+
 from lifelog_ingest.importers import Document, Options, importer_for
 from lifelog_ingest.importing import ImportReport
 from lifelog_ingest.importing import take as take_items

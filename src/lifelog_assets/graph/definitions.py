@@ -6,6 +6,7 @@ from datetime import date
 import dagster as dg
 
 from lifelog_assets.derived import derived
+from lifelog_assets.graph.listed_details import listed_details
 from lifelog_assets.graph.observed_facts import ObservedFacts
 from lifelog_assets.graph.portrait import PortraitBuilder
 from lifelog_assets.graph.understood_facts import understood_facts
@@ -15,6 +16,7 @@ from lifelog_assets.resources import GraphStore
 from lifelog_core.facts import Fact, Trait
 from lifelog_core.outlines import by_episode
 from lifelog_core.sources import kind_named
+from lifelog_core.sources.mail import NOT_STATED
 from lifelog_core.understanding.statements import FITTED_EMBEDDING_MODEL, Conversation
 from lifelog_resources.current_episodes import stored_transcripts
 from lifelog_resources.decisions.reviews import with_reviewed_facts
@@ -37,6 +39,11 @@ def graph_facts(day: date, home: Home, language_model: LanguageModel) -> Partiti
     for episode in home.days.read(EPISODES, day):
         if not kind_named(episode.kind).in_graph or episode.id not in outlines or not (turns := said[episode.id]):
             continue
+        if kind_named(episode.kind).lists_details:
+            facts |= {fact.id: fact for fact in listed_details(Conversation(episode, turns, home.zone))}
+            continue
+        if passed_on := episode.details.get(NOT_STATED):
+            turns = [turn for turn in turns if turn.uid not in passed_on]
         facts |= {
             fact.id: fact
             for fact in ObservedFacts(episode, outlines[episode.id], turns, home.settings.language).facts()

@@ -1,5 +1,9 @@
-"""Imported Markdown files. Each is a note on the day of its anchor, with the text of its newest version."""
+"""Imported files: Markdown as notes, and the rest as documents.
 
+Each is an episode on the day of its anchor, with the text of its newest version.
+"""
+
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,10 +14,12 @@ from lifelog_core.drafts import DraftTurn, EpisodeDraft, events_on
 from lifelog_core.fingerprints import DISTINCTIVE_LENGTH, normalized
 from lifelog_core.paragraphs import paragraphs_of
 from lifelog_core.records import OWNER, Event
-from lifelog_core.source_declarations import EventType, FindForgotten, Source, StoredEvents
+from lifelog_core.source_declarations import EpisodeKind, EventType, FindForgotten, JournalSection, Source, StoredEvents
 from lifelog_core.sources.notes import NOTE, task_days
 
 MARKDOWN_SOURCE, DOCUMENT_SOURCE = FILE_SOURCES = ("markdown", "document")
+PAGE_BREAK = "\f"
+"""Ends each page in the `text` of a document that has pages."""
 
 
 def is_withdrawn(version: Event) -> bool:
@@ -21,9 +27,17 @@ def is_withdrawn(version: Event) -> bool:
     return version.payload.get("deleted") is True
 
 
+def scan_of(document: Event) -> str:
+    """The hash of its file, if some of its pages are pictures, whose text the pipeline reads."""
+    sha256 = document.text("sha256") if document.payload.get("scanned_pages") else ""
+    return sha256 if sha256 and re.fullmatch("[0-9a-f]{64}", sha256) else ""
+
+
 def _fingerprints(document: Event) -> list[str]:
     if is_withdrawn(document):
         return []
+    if scan := scan_of(document):
+        return [f"scan {scan}"]
     return [f"document {normalized(document.text('title'))} {normalized(document.text('text'))}"]
 
 
@@ -52,12 +66,30 @@ def _without_forgotten_lines(documents: Sequence[Event], find_forgotten: FindFor
 ANCHOR = EventType("anchor", ("revises",), label="the whole note", is_anchor=True)
 DOCUMENT = EventType(
     "document",
-    ("revises", "title", "text"),
+    ("revises", "title", "text", "deleted", "sha256", "scanned_pages"),
+    raw_file_source=DOCUMENT_SOURCE,
     label="the whole note",
     fingerprints=_fingerprints,
     tombstones=_tombstones,
     without_forgotten=_without_forgotten_lines,
 )
+DOCUMENT_KIND = EpisodeKind(
+    "document",
+    JournalSection("Documents", "document", 65, ("Tài liệu", "tài liệu"), counts_turns=False),
+    only_read=True,
+    read_by_model=True,
+    summarized_by_ends=True,
+)
+
+
+def document_turns(first: Event, version: Event) -> list[DraftTurn]:
+    """A document's name, then its paragraphs. The page stands where a speaker would, so that a citation says it."""
+    text = version.text("text")
+    turns = [DraftTurn(first, "", f"[document] {version.text('name') or version.text('title')}")]
+    for number, page in enumerate(text.split(PAGE_BREAK), 1):
+        label = f"page {number}" if PAGE_BREAK in text else ""
+        turns += [DraftTurn(first, label, paragraph) for paragraph in paragraphs_of(page)]
+    return turns
 
 
 def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[EpisodeDraft]:
@@ -65,13 +97,18 @@ def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[Episo
     for version in sorted(filter(DOCUMENT.has, events), key=lambda event: event.position):
         by_anchor[version.text("revises")].append(version)
     for anchor in events_on(events, day, zone, ANCHOR):
-        if versions := by_anchor.get(anchor.uid):
-            if is_withdrawn(versions[-1]):
-                yield EpisodeDraft(NOTE.name, "", [], unsaid=[anchor, *versions])
-                continue
-            said = [DraftTurn(anchor, OWNER, text) for text in paragraphs_of(versions[-1].text("text"))]
-            title, details = versions[-1].text("title"), task_days(versions, zone)
-            yield EpisodeDraft(NOTE.name, title, said, details, unsaid=[anchor, *versions])
+        if not (versions := by_anchor.get(anchor.uid)):
+            continue
+        newest, unsaid = versions[-1], [anchor, *versions]
+        kind = DOCUMENT_KIND if anchor.source == DOCUMENT_SOURCE else NOTE
+        if is_withdrawn(newest):
+            yield EpisodeDraft(kind.name, "", [], unsaid=unsaid)
+        elif kind is DOCUMENT_KIND:
+            yield EpisodeDraft(kind.name, newest.text("title"), document_turns(anchor, newest), unsaid=unsaid)
+        else:
+            said = [DraftTurn(anchor, OWNER, text) for text in paragraphs_of(newest.text("text"))]
+            details = task_days((version for version in versions if not is_withdrawn(version)), zone)
+            yield EpisodeDraft(kind.name, newest.text("title"), said, details, unsaid=unsaid)
 
 
-SOURCE = Source((ANCHOR, DOCUMENT), (NOTE,), drafts)
+SOURCE = Source((ANCHOR, DOCUMENT), (NOTE, DOCUMENT_KIND), drafts)

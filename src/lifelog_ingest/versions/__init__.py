@@ -8,6 +8,7 @@ the ledger then ignores.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from lifelog_ingest.document_text import KeptDocument
 from lifelog_ingest.importers import (
     CalendarSeries,
     Cue,
@@ -21,7 +22,9 @@ from lifelog_ingest.importers import (
     Version,
     WhatsAppMessage,
 )
+from lifelog_ingest.mail.parsing import Mail
 from lifelog_ingest.versions import calendar_series, calendars, cues, documents, messages, session_turns, whatsapp
+from lifelog_ingest.versions.mail import MailResolver
 from lifelog_resources.home import Home
 
 _BLOCK_CHARACTERS = 20_000_000
@@ -29,6 +32,7 @@ _RESOLVERS: dict[type, Callable[[Home, Sequence[Any]], Iterable[PlainItem]]] = {
     CalendarSeries: calendar_series.resolve,
     Cue: cues.resolve,
     Document: documents.resolve,
+    KeptDocument: documents.resolve_kept,
     Message: messages.resolve,
     Occurrence: calendars.resolve,
     SessionTurn: session_turns.resolve,
@@ -40,21 +44,22 @@ def resolve_versions(home: Home, items: Iterable[Item]) -> Iterator[PlainItem]:
     """The items of one file, with each `Version` turned into the events that it calls for."""
     block: list[Version] = []
     characters = 0
+    resolvers = _RESOLVERS | {Mail: MailResolver(home).resolve}
+
+    def resolved(block: Sequence[Version]) -> Iterable[PlainItem]:
+        return resolvers[type(block[0])](home, block) if block else ()
+
     for item in items:
         is_other_kind = isinstance(item, Version) and block and type(item) is not type(block[0])
         if is_other_kind or isinstance(item, Member):  # Each file of an archive is judged, and reported, alone.
-            yield from _resolve_block(home, block)
+            yield from resolved(block)
             block, characters = [], 0
         if not isinstance(item, Version):
             yield item
             continue
         block.append(item)
-        characters += len(item.event.text("text"))
+        characters += item.size if isinstance(item, Mail) else len(item.event.text("text"))
         if len(block) >= item.BLOCK_SIZE or characters >= _BLOCK_CHARACTERS:
-            yield from _resolve_block(home, block)
+            yield from resolved(block)
             block, characters = [], 0
-    yield from _resolve_block(home, block)
-
-
-def _resolve_block(home: Home, block: Sequence[Version]) -> Iterable[PlainItem]:
-    return _RESOLVERS[type(block[0])](home, block) if block else ()
+    yield from resolved(block)

@@ -9,9 +9,10 @@ from pathlib import Path
 from lifelog_core.days import day_of
 from lifelog_core.ids import digest
 from lifelog_core.records import Event
-from lifelog_core.sources.documents import FILE_SOURCES, is_withdrawn
+from lifelog_core.sources.documents import FILE_SOURCES, is_withdrawn, scan_of
+from lifelog_ingest.document_text import KeptDocument
 from lifelog_ingest.events import keep_events
-from lifelog_ingest.importers import Document, PlainItem, UncountedEvent
+from lifelog_ingest.importers import Document, Picture, PlainItem, UncountedEvent
 from lifelog_ingest.payloads import cleaned
 from lifelog_ingest.versions.history import History, as_stored, histories, normal_text
 from lifelog_resources.home import Home
@@ -47,6 +48,20 @@ class NoteIndex:
 def resolve(home: Home, documents: Sequence[Document]) -> Iterator[PlainItem]:
     for document in documents:
         yield from _resolve(home, home.shared(NoteIndex), document)
+
+
+def resolve_kept(home: Home, documents: Sequence[KeptDocument]) -> Iterator[PlainItem]:
+    """As `resolve`, with the file beside the version that names it."""
+    for document in documents:
+        items = list(resolve(home, [document]))
+        for item in items:
+            if not isinstance(item, Event) or item.text("sha256") != document.event.text("sha256"):
+                yield item
+                continue
+            # Such a version is stored at once, and its anchor with the next batch, which a kill may have cut off.
+            if len(items) == 1 and not home.ledger.events_by_uid([item.text("revises")]):
+                yield UncountedEvent(Event(item.text("revises"), item.source, "anchor", item.ts))
+            yield Picture(document.file, item)
 
 
 def withdraw(home: Home, path: Path) -> int:
@@ -107,7 +122,7 @@ def _place_uid(source: str, path: Path) -> str:
 
 def _content(version: Event, text: str) -> str:
     """What tells a file under any name: its normal text, or the bytes of a scan, whose text is read later."""
-    return digest(version.source, version.text("scan") or text)
+    return digest(version.source, scan_of(version) or text)
 
 
 def _last_read(history: History) -> Event:

@@ -1,6 +1,8 @@
-"""Which handles, addresses and aliases are one person, as the owner has joined and split them."""
+"""Which handles, addresses and aliases are one person, as the owner has joined and split them, or as a card says."""
 
 from lifelog_core.person_names import may_be_same_name, name_key, whole_name_key
+from lifelog_core.sources.mail import MAIL_SOURCE
+from lifelog_resources.decisions.address_book import AddressBook
 from lifelog_resources.home import Home
 
 LINKED = "person_linked"
@@ -17,6 +19,8 @@ def handle_key(name: str, source: str = "") -> str:
 class Links:
     """The owner's links. A link for a handle in one source beats a link for that handle in all sources.
 
+    A handle that the owner has neither linked nor split is the person whose card has it.
+
     With `whole_names`, a link covers only the very handle that it names.
     """
 
@@ -25,11 +29,14 @@ class Links:
         self._names: dict[str, str] = {}
         self._handles_as_written: dict[str, str] = {}
         self._loose_handles: dict[tuple[str, str], str] = {}
+        self._cards, self._split = home.shared(AddressBook).current(), set[str]()
         for event in home.ledger.decisions(LINKED, SPLIT):
             handle, source, name = event.text("handle"), event.text("source"), event.text("name")
             self._names.pop(self._key_of(handle, source), None)
             self._loose_handles.pop((source, name_key(handle)), None)
             key = handle_key(handle, source)
+            if event.type == SPLIT:
+                self._split.add(key)
             if event.type == LINKED and whole_name_key(name) != key:
                 if key in map(whole_name_key, self._chain(name)):  # The link is being turned round.
                     self._names.pop(whole_name_key(name), None)
@@ -52,13 +59,25 @@ class Links:
         return chain
 
     def is_linked(self, name: str, source: str = "") -> bool:
-        return self._key_of(name, source) in self._names
+        return self._key_of(name, source) in self._names or bool(self._on_card(name, source))
+
+    def _on_card(self, handle: str, source: str) -> str | None:
+        if not (name := self._cards.name_of(handle, source)):
+            return None
+        is_decided = self._key_of(handle, "") in self._names or handle_key(handle) in self._split
+        return None if is_decided else name
 
     def person(self, name: str, source: str = "") -> str:
         """The name of the person who has this handle or name. The owner is `ME`."""
-        return self._chain(self._names.get(self._key_of(name, source), name))[-1]
+        return self._chain(self._names.get(self._key_of(name, source)) or self._on_card(name, source) or name)[-1]
 
-    def handles(self, person: str, whole_name: bool = False) -> set[str]:
+    def handles(self, person: str) -> set[str]:
+        """The handles that are linked to this person, and those on their cards."""
+        linked = self.linked_handles(person)
+        on_cards = {handle for name in (self.person(person), *linked) for handle in self._cards.handles_of(name)}
+        return linked | {handle for handle in on_cards if self._on_card(handle, MAIL_SOURCE)}
+
+    def linked_handles(self, person: str, whole_name: bool = False) -> set[str]:
         """The handles that are linked to this person, as the owner wrote them."""
         wanted = self.person(person)
 

@@ -44,7 +44,7 @@ class People:
             self.of(node)
         for person in self.by_id.values():
             if person.named:
-                person.aliases |= self._links.handles(person.name, whole_name=self._is_shared(person.name))
+                person.aliases |= self._links.linked_handles(person.name, whole_name=self._is_shared(person.name))
 
     def _find_shared_names(self, nodes: Iterable[str]) -> set[str]:
         """Mentions do not count, since each speaker addresses one person in their own way."""

@@ -1,0 +1,1 @@
+"""Reading one mail, however it came: from a file, an mbox or an IMAP account."""
