@@ -12,6 +12,7 @@ from lifelog_core.drafts import DraftTurn, EpisodeDraft
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import Event, Failure
 from lifelog_core.sources import all_drafts, type_of
+from lifelog_core.sources.documents import scan_of
 from lifelog_core.written_corrections import SENDER, TEXT, UNDO, correction_targets, corrections_by_event
 from lifelog_core.written_episodes import written_episodes
 from lifelog_resources.decisions.chats import thread_names
@@ -21,7 +22,8 @@ from lifelog_resources.storage.day_tables import RAW_EVENTS
 
 
 def written_drafts(home: Home, day: date, read: Callable[[Event], Event] = lambda image: image) -> list[EpisodeDraft]:
-    events = [read(event) if type_of(event).has_picture else event for event in home.days.read(RAW_EVENTS, day)]
+    stored = home.days.read(RAW_EVENTS, day)
+    events = [read(event) if type_of(event).has_picture or scan_of(event) else event for event in stored]
     return written_episodes(with_transcripts(home, day, events), day, home.zone, thread_names(home, events))
 
 
@@ -31,7 +33,9 @@ def corrected_originals(home: Home, day: date, uids: Collection[str]) -> dict[st
 
     events = with_transcripts(home, day, home.days.read(RAW_EVENTS, day))
     for at, event in enumerate(events):
-        if type_of(event).has_picture and event.uid in uids:
+        if scan_of(event) and (event.uid in uids or event.text("revises") in uids):
+            events[at] = read_image(home, [], Counter(), event)
+        elif type_of(event).has_picture and event.uid in uids:
             with contextlib.suppress(LifelogError):
                 events[at] = replace(event, payload=event.payload | {"text": text_in_image(home, event)})
     decisions = home.ledger.decisions(TEXT, SENDER, UNDO)
@@ -46,6 +50,10 @@ def corrected_originals(home: Home, day: date, uids: Collection[str]) -> dict[st
 def read_image(home: Home, failures: list[Failure], counts: Counter[str], image: Event) -> Event:
     from lifelog_resources.models.image_text import caption_of, text_in_image
 
+    if scan_of(image):
+        from lifelog_resources.models.scanned_pages import with_scanned_text
+
+        return with_scanned_text(home, image, failures)
     if not re.fullmatch("[0-9a-f]{64}", image.text("sha256")):
         return image
     found, causes = {}, []
