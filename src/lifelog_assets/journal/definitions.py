@@ -51,6 +51,8 @@ def summaries(day: date, home: Home, language_model: LanguageModel) -> Partition
     counts: Counter[str] = Counter()
     for at, outline in enumerate(outlines if home.settings.uses_llm_for("summaries") else ()):
         episode_id = outline.episode_id
+        if kind_named(outline.kind).lists_details:
+            continue
         try:
             outlines[at] = summarized(home, language_model, outline, said[episode_id], episode_id in titled, counts)
         except ModelError as error:
@@ -61,7 +63,10 @@ def summaries(day: date, home: Home, language_model: LanguageModel) -> Partition
 @derived(DAY_JOURNAL)
 def day_journal(day: date, home: Home, language_model: LanguageModel) -> PartitionOutput[Journal]:
     """The day in brief. It and the day's episodes are also saved as Markdown."""
-    outlines, turns = tuple(home.days.read(SUMMARIES, day)), home.days.read(TRANSCRIPTS, day)
+    outlines = tuple(
+        outline for outline in home.days.read(SUMMARIES, day) if not kind_named(outline.kind).lists_details
+    )
+    turns = home.days.read(TRANSCRIPTS, day)
     rejected = rejections(home)
     stated = [fact for fact in home.days.read(GRAPH_FACTS, day) if not fact.rejected_by(rejected)]
     counts = Counter(episodes=len(outlines))
