@@ -13,7 +13,7 @@ from lifelog_ingest.watching import catch_up, folders, news
 
 _RETRY_SECONDS = 600
 _SETTINGS = load_settings(home_folder() / "config.toml")
-_WANTED = bool(_SETTINGS.claude_projects or _SETTINGS.git_repositories)
+_WANTED = bool(_SETTINGS.claude_projects or _SETTINGS.git_repositories or _SETTINGS.imap_url)
 
 
 @dg.op(required_resource_keys={"home"})
