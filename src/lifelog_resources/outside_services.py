@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.settings import Settings, load_settings
+from lifelog_core.settings.keys import without_credentials
 from lifelog_resources.home import Home
 from lifelog_resources.speech.backend_choice import CLOUD, backend_name
 
@@ -37,7 +38,7 @@ def destinations(settings: Settings) -> dict[str, str]:
         sent[QUESTIONS] = sent[EPISODE_TEXT]
     if settings.vision_model:
         sent[IMAGES] = settings.llm_api_base or settings.vision_model
-    return sent
+    return {what: without_credentials(where) for what, where in sent.items()}
 
 
 def notified_services(settings: Settings) -> dict[str, str]:
