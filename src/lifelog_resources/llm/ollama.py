@@ -9,6 +9,7 @@ import urllib3
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.settings import Settings
+from lifelog_core.settings.keys import without_credentials
 
 LOCAL_MODEL = "qwen3:4b-instruct"
 """It knows Vietnamese and fits a laptop. Plain `qwen3:4b` would not do, since its thinking cannot be turned off."""
@@ -19,8 +20,8 @@ _TIMEOUT = urllib3.Timeout(connect=5, read=600)
 class NoOllamaError(LifelogError):
     def __init__(self, address: str) -> None:
         super().__init__(
-            f"Ollama does not answer at {address}. Install it from https://ollama.com/download and start it, "
-            "or set llm_api_base to where it runs."
+            f"Ollama does not answer at {without_credentials(address)}. "
+            "Install it from https://ollama.com/download and start it, or set llm_api_base to where it runs."
         )
 
 
