@@ -69,7 +69,7 @@ def test_a_device_cannot_send_an_event_that_is_taken_for_a_note():
 
 def test_pages_screens_images_and_copied_text_are_only_read():
     only_read = [name for name in sources.kind_names() if sources.kind_named(name).only_read]
-    assert only_read == ["activity", "image", "read", "screen"]
+    assert only_read == ["activity", "document", "image", "newsletter", "read", "screen"]
 
 
 def is_name_of_source_or_type(node):
