@@ -30,7 +30,7 @@ def test_zip_keeps_what_did_not_go_in_and_only_that(home):
     zipped(home.inbox / "Lan.zip", *(media := dict.fromkeys(["PTT-1.opus", "IMG-1.jpg"], b"OggS\0")))
     zipped(home.inbox / "only text.zip", "__MACOSX/._chat.txt", ".DS_Store")
     inbox.drain(home)
-    assert "media and other files in the archive: 2" in next(iter(set_aside(home).values())).cause
+    assert "unreadable: 1, taken in: 1" in next(iter(set_aside(home).values())).cause
     assert retry(home) == 1
     (kept,) = set_aside(home)
     assert (kept.name, members_of(kept), len(said(home))) == ("Lan.zip", media, 1)
@@ -87,5 +87,5 @@ def test_front_matter_outlives_its_file(home):
 
 def test_upload_says_what_it_left_out(client, tmp_path):
     sent = client.post("/api/uploads?name=Lan.zip", content=zipped(tmp_path / "a.zip", "IMG-1.jpg"))
-    assert sent.json()["problems"] == ["media and other files in the archive: 1"]
+    assert sent.json()["problems"] == ["other files in the archive: 1"]
     assert "empty files" in client.post("/api/uploads?name=a.md", content=b"---\na: b\n---\n").text

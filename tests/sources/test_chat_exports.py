@@ -68,10 +68,7 @@ def test_a_later_export_adds_only_what_is_new(home, tmp_path):
         archive.writestr("WhatsApp Chat with Lan.txt", "".join(lines))
         archive.writestr("IMG-0001.jpg", b"\xff\xd8\xff")
     assert take(home, later, dry_run=True).new == 1
-    assert (
-        str(take(home, later))
-        == "zip: 5 read, 1 new, 4 already known, 1 skipped (media and other files in the archive)"
-    )
+    assert str(take(home, later)) == "zip: 5 read, 1 new, 4 already known, 1 unreadable"
     assert [text for *_, text in said(home)] == ["zebra", "ok", "ok", "[media]", "apple"]
     assert [draft.title for draft in drafts(home)] == ["Lan"]
 

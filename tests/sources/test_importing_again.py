@@ -84,5 +84,6 @@ def test_a_known_recording_says_when_it_is_stored(home, tmp_path, lifelog):
     path = tone(tmp_path / "2026-03-13 10.00.wav")
     lifelog("import", path, "--no-sync")
     told = lifelog.attempt("import", path, "--at", "2026-03-13T15:00", "--no-sync").stderr
-    assert "began 2026-03-13T10:00" in told
-    assert "`--at` is not used" in told
+    assert "began 2026-03-13T15:00" in told
+    assert "moved from 2026-03-13T10:00" in told
+    assert "began 2026-03-13T15:00" in lifelog.attempt("import", path, "--no-sync").stderr

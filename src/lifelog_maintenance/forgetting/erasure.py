@@ -222,15 +222,11 @@ class Erasure:
     def files(self) -> set[str]:
         """The raw files that only the erased items refer to: recordings, images, attachments and enrolments."""
         named = {found for event in self.events.values() for found in hashes_in(event)}
-        own = {
-            sha256
-            for sha256 in named
-            if self.home.raw.path(sha256).exists()
-            and all(
-                event.uid in self.events or (event.source, event.type) == (OWNER_SOURCE, erasing.FORGOTTEN)
-                for event in erasing.events_holding(self.home.ledger, sha256)
-            )
-        }
+        own = {sha256 for sha256 in named if self.home.raw.path(sha256).exists()}
+        # One pass over the ledger, since a chat can have thousands of photos.
+        for event in erasing.events_holding(self.home.ledger, '"sha256":"') if own else ():
+            if event.uid not in self.events:
+                own -= hashes_in(event)
         return own | {chunk.sha256 for chunk in (*self.chunks.values(), *self.shortened.values())}
 
     def texts(self) -> set[tuple[str, str]]:
