@@ -22,6 +22,7 @@ os.environ.update(
     LIFELOG_LANGUAGE="en",
     LIFELOG_TOKEN=TOKEN,
     LIFELOG_ASR_MODEL="openai/whisper-tiny",
+    LIFELOG_PICTURE_MODEL="off",
     LIFELOG_NOTIFY_DESKTOP="false",
     LIFELOG_MORNING_BRIEF_AT="off",
     CLAUDE_CONFIG_DIR=f"{_SCRATCH}/claude",

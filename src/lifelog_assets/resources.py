@@ -10,6 +10,7 @@ from functools import partial
 import dagster as dg
 import numpy as np
 
+from lifelog_assets.index.pictures import PictureModel
 from lifelog_assets.runs import home_resource
 from lifelog_core.errors import LifelogError
 from lifelog_resources.graph.building import build_graph
@@ -79,6 +80,7 @@ RESOURCES = {
     "speech_model": _resource("Loads speech to text, by `asr_backend` and `asr_model`.", _loader(chosen_backend)),
     "speaker_model": _resource("Loads the diarizer, by `diarizer` and `voice_model`.", _loader(_diarizer_or_cause)),
     "embedding_model": _resource("Text as vectors, by `embedding_model`.", EmbeddingModel),
+    "picture_model": _resource("Pictures as vectors, by `picture_model`.", PictureModel),
     "language_model": _resource("Summaries and facts, by `llm_model`.", lambda home: home.shared(LanguageModel)),
     "search_index": _resource("The LanceDB table of windows.", lambda home: home.shared(IndexWriter)),
     "graph": _resource("The LadybugDB graph of facts.", GraphStore),

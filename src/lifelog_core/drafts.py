@@ -31,14 +31,14 @@ class EpisodeDraft:
     ended_at: datetime | None = None
     unsaid: Sequence[Event] = ()
     """Other events that it is made from, such as recalled messages and old versions. They are forgotten with it."""
+    place: str = ""
 
     def episode(self) -> Episode:
         events = [turn.event for turn in self.said] or self.unsaid[:1]
         first, ended_at = events[0], self.ended_at or events[-1].ts
         items = tuple(dict.fromkeys(event.id for event in (*events, *self.unsaid)))
-        return Episode(
-            episode_id(items[0]), self.kind, first.source, first.ts, ended_at, items, self.title, "", self.details
-        )
+        about = self.title, self.place, self.details
+        return Episode(episode_id(items[0]), self.kind, first.source, first.ts, ended_at, items, *about)
 
     def turns(self) -> list[Turn]:
         episode = episode_id(self.said[0].event.id) if self.said else ""

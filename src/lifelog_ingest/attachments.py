@@ -12,7 +12,7 @@ from lifelog_core.ids import digest
 from lifelog_core.records import Event
 from lifelog_core.sources.chat.attachments import PHOTO, SOURCE, VOICE_NOTE
 from lifelog_ingest.importers import Attachment, images, recordings
-from lifelog_resources.audio_files.decoding import probe
+from lifelog_resources.audio_files.decoding import probe, silent_video
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.lookups import forgotten_uids
 from lifelog_resources.storage.raw_files import sha256_of
@@ -39,6 +39,8 @@ def attachment_in(folder: Path, name: str, message_uid: str) -> Attachment | Non
             with opened(path):
                 return Attachment(path, message_uid, PHOTO.name)
         if path.suffix.lower() in recordings.SUFFIXES:
+            if silent_video(path):
+                return Attachment(path, message_uid, PHOTO.name, {"is_video": True})
             info = probe(path)
             return Attachment(path, message_uid, VOICE_NOTE.name, {"seconds": info.seconds, "is_video": info.is_video})
     return None

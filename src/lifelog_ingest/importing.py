@@ -6,6 +6,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -16,6 +17,8 @@ from lifelog_core.errors import LifelogError
 from lifelog_core.masking import mask
 from lifelog_core.records import Event
 from lifelog_core.sources.chat import MESSAGE
+from lifelog_core.sources.chat.attachments import PHOTO
+from lifelog_core.sources.images import frames_uid
 from lifelog_ingest.attachments import attachment_event, came_alone
 from lifelog_ingest.chunks import accept_chunk
 from lifelog_ingest.edits.recordings import mend_time
@@ -31,6 +34,7 @@ from lifelog_ingest.importers import (
     Problem,
     Recording,
     Remark,
+    SilentVideo,
     Skipped,
     UncountedEvent,
     UnknownFormatError,
@@ -39,8 +43,10 @@ from lifelog_ingest.importers import (
 from lifelog_ingest.importers.recordings import sidecar_of
 from lifelog_ingest.payloads import storable
 from lifelog_ingest.versions import resolve_versions
+from lifelog_ingest.video_frames import save_frames
 from lifelog_resources.decisions.chats import BlockedChats
 from lifelog_resources.home import Home
+from lifelog_resources.ledger.erasing import forgotten_in
 from lifelog_resources.ledger.lookups import last_own_event
 from lifelog_resources.storage.raw_files import sha256_of
 
@@ -210,6 +216,10 @@ def take(
         try:
             if isinstance(item, Recording):
                 _take_recording(home, item, options, report)
+            elif isinstance(item, SilentVideo):
+                frames = _frames_event(item.path, item.started_at, sha256_of(item.path))
+                if not _take_frames(home, item.path, frames, options, report):
+                    raise LifelogError("it has no sound, and none of its frames can be decoded")
             elif isinstance(item, Picture):
                 _take_picture(home, item, options, report)
             elif _too_old(event := prepared(item, home.zone), options):
@@ -249,8 +259,30 @@ def _take_attachment(
         report.new += 1
         return
     event = attachment_event(attachment, messages[0])
-    if not came_alone(home, event.text("sha256")):
+    if came_alone(home, event.text("sha256")):
+        return
+    is_silent_video = PHOTO.has(event) and event.payload.get("is_video")
+    if not is_silent_video:
         _take_picture(home, Picture(attachment.path, event), options, report)
+    if event.payload.get("is_video"):
+        frames = replace(event, uid=f"{event.uid}:frames", type=PHOTO.name)
+        _take_frames(home, attachment.path, frames, options, report if is_silent_video else ImportReport())
+
+
+def _frames_event(video: Path, started_at: datetime, video_id: str, **fields: str) -> Event:
+    return Event(frames_uid(video_id), "image", "image", started_at, {"name": video.name, "is_video": True, **fields})
+
+
+def _take_frames(home: Home, video: Path, event: Event, options: Options, report: ImportReport) -> bool:
+    """Store a few frames of a video as the picture of `event`. Gives whether it has any."""
+    if home.ledger.events_by_uid([event.uid]):
+        return True
+    with home.raw.staging() as staged:
+        if not save_frames(video, staged):
+            return False
+        framed = replace(event, payload=event.payload | {"sha256": sha256_of(staged)})
+        _take_picture(home, Picture(staged, framed), options, report)
+    return True
 
 
 def _take_picture(home: Home, picture: Picture, options: Options, report: ImportReport) -> None:
@@ -292,3 +324,7 @@ def _take_recording(home: Home, recording: Recording, options: Options, report: 
                 report.started = f"{before}, as it was stored"
             else:
                 report.remarks.append(f"{recording.path.name} is moved from {before}.")
+        if recording.metadata.get("is_video") and (stored := home.ledger.chunk(chunk_id)):
+            frames = _frames_event(recording.path, stored.started_at, chunk_id, chunk_id=chunk_id)
+            if not forgotten_in(home.ledger, stored):
+                _take_frames(home, recording.path, frames, options, ImportReport())

@@ -22,7 +22,7 @@ QUIET_SECONDS = 5
 _LONGEST_FOLDER_WAIT = 600
 """Seconds that a finished file waits for the rest of its folder. A recorder may never stop writing there."""
 RECEIPT = ".receipt.txt"
-_UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".tmp", ".filepart", "~")
+UNFINISHED_SUFFIXES = (".part", ".partial", ".crdownload", ".download", ".tmp", ".filepart", "~")
 
 
 def processed_folder(home: Home) -> Path:
@@ -32,7 +32,7 @@ def processed_folder(home: Home) -> Path:
 def waiting(home: Home) -> list[Path]:
     home.inbox.mkdir(exist_ok=True)
     found = files_in(home.inbox, left_out=(processed_folder(home), failed_folder(home)))
-    return [path for path in found if not path.name.lower().endswith(_UNFINISHED)]
+    return [path for path in found if not path.name.lower().endswith(UNFINISHED_SUFFIXES)]
 
 
 def finished(home: Home) -> list[Path]:

@@ -4,12 +4,10 @@ import threading
 
 from lifelog_core.file_notes import FileNote
 from lifelog_core.records import Event
-from lifelog_core.sources.documents import ANCHOR, DOCUMENT, DOCUMENT_SOURCE, FILE_SOURCES, is_withdrawn
+from lifelog_core.sources.documents import ANCHOR, DOCUMENT, MARKDOWN_SOURCE, is_withdrawn
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import FORGOTTEN
 from lifelog_resources.ledger.lookups import revisions_of
-
-(_MARKDOWN,) = set(FILE_SOURCES) - {DOCUMENT_SOURCE}
 
 
 class FileNotes:
@@ -30,7 +28,7 @@ class FileNotes:
             return self._notes
 
     def _with_changes(self) -> dict[str, FileNote]:
-        new = self._ledger.events_of_type(_MARKDOWN, [ANCHOR.name, DOCUMENT.name], after=self._position)
+        new = self._ledger.events_of_type(MARKDOWN_SOURCE, [ANCHOR.name, DOCUMENT.name], after=self._position)
         uids = list({event.text("revises") or event.uid for event in new})
         versions = new if not self._position else revisions_of(self._ledger, uids, DOCUMENT.name)
         histories: dict[str, tuple[Event, list[Event]]] = {

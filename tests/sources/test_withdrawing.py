@@ -11,7 +11,7 @@ from lifelog_ingest.versions.documents import withdraw
 TEXT = "The roof is to be mended before the rains."
 
 
-@pytest.mark.parametrize("suffix", [".md"])
+@pytest.mark.parametrize("suffix", [".md", ".txt"])
 @pytest.mark.parametrize("returns_as", ["roof", "renamed"])
 def test_a_withdrawn_file_leaves_and_comes_back_as_the_same_episode(home, tmp_path, suffix, returns_as):
     path = tmp_path / "vault" / f"roof{suffix}"
@@ -22,7 +22,7 @@ def test_a_withdrawn_file_leaves_and_comes_back_as_the_same_episode(home, tmp_pa
         assert [withdraw(home, path), withdraw(home, path), said(home)] == [1, 0, []]
         path = path.with_stem(returns_as)
         assert take(home, path, TEXT).new == 1
-        assert [(draft.episode().id, draft.said[0].text) for draft in drafts(home)] == [(episode, TEXT)]
+        assert [(draft.episode().id, draft.said[-1].text) for draft in drafts(home)] == [(episode, TEXT)]
         assert take(home, path).new == 0
 
 

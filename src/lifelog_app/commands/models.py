@@ -18,6 +18,8 @@ def pull() -> None:
     from lifelog_resources.home import Home
     from lifelog_resources.models.embedder import embedder
     from lifelog_resources.models.reranker import Reranker, reranker_name
+    from lifelog_resources.models.siglip import Siglip
+    from lifelog_resources.pictures import picture_model_name
 
     home, failed = Home(), False
 
@@ -28,10 +30,13 @@ def pull() -> None:
     steps: dict[str, Callable[[], object]] = {
         "Embedding": lambda: embedder(home),
         "Reranking": lambda: Reranker(home),
+        "Pictures": lambda: Siglip(picture_model_name(home)),
         "Speech": pull_speech,
     }
     if not reranker_name(home):
         del steps["Reranking"]
+    if not picture_model_name(home):
+        del steps["Pictures"]
     for name, fetch in steps.items():
         try:
             fetch()

@@ -1,7 +1,6 @@
 """A day's written episodes, with what its events do not tell: threads' names, corrections, and files' words."""
 
 import contextlib
-import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -17,12 +16,19 @@ from lifelog_core.written_corrections import SENDER, TEXT, UNDO, correction_targ
 from lifelog_core.written_episodes import written_episodes
 from lifelog_resources.decisions.chats import thread_names
 from lifelog_resources.home import Home
+from lifelog_resources.pictures import file_of, with_town
 from lifelog_resources.speech.voice_notes import with_transcripts
 from lifelog_resources.storage.day_tables import RAW_EVENTS
 
 
+def _events_with_towns(home: Home, day: date) -> list[Event]:
+    return [
+        with_town(home, event) if type_of(event).has_picture else event for event in home.days.read(RAW_EVENTS, day)
+    ]
+
+
 def written_drafts(home: Home, day: date, read: Callable[[Event], Event] = lambda image: image) -> list[EpisodeDraft]:
-    stored = home.days.read(RAW_EVENTS, day)
+    stored = _events_with_towns(home, day)
     events = [read(event) if type_of(event).has_picture or scan_of(event) else event for event in stored]
     return written_episodes(with_transcripts(home, day, events), day, home.zone, thread_names(home, events))
 
@@ -31,7 +37,7 @@ def corrected_originals(home: Home, day: date, uids: Collection[str]) -> dict[st
     """For each correction of these events of the day, by its uid, the turn as it was first written."""
     from lifelog_resources.models.image_text import text_in_image
 
-    events = with_transcripts(home, day, home.days.read(RAW_EVENTS, day))
+    events = with_transcripts(home, day, _events_with_towns(home, day))
     for at, event in enumerate(events):
         if scan_of(event) and (event.uid in uids or event.text("revises") in uids):
             events[at] = read_image(home, [], Counter(), event)
@@ -54,7 +60,7 @@ def read_image(home: Home, failures: list[Failure], counts: Counter[str], image:
         from lifelog_resources.models.scanned_pages import with_scanned_text
 
         return with_scanned_text(home, image, failures)
-    if not re.fullmatch("[0-9a-f]{64}", image.text("sha256")):
+    if not file_of(home, image):
         return image
     found, causes = {}, []
     for field, read in (("text", text_in_image), ("caption", partial(caption_of, counts=counts))):

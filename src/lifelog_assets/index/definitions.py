@@ -1,4 +1,4 @@
-"""`window_embeddings`: each day's turns in the search index."""
+"""What search reads: each day's turns in the index, and its pictures as vectors."""
 
 from dataclasses import replace
 from datetime import date
@@ -7,14 +7,16 @@ import dagster as dg
 
 from lifelog_assets.derived import derived
 from lifelog_assets.index.batching import IndexBatching, stored_vectors
+from lifelog_assets.index.pictures import PictureModel, embeddings_of
 from lifelog_assets.materializing import PartitionOutput
 from lifelog_assets.resources import EmbeddingModel
 from lifelog_core.errors import LifelogError
 from lifelog_core.journal import with_names
-from lifelog_core.records import Episode
+from lifelog_core.records import Episode, Failure
 from lifelog_resources.home import Home
 from lifelog_resources.index.windowing import embed_new, windows_of, with_vectors
 from lifelog_resources.index.windows import WINDOWS, IndexWindow
+from lifelog_resources.pictures import PICTURE_EMBEDDINGS, PictureEmbedding
 from lifelog_resources.storage.day_tables import EPISODES, SUMMARIES, TRANSCRIPTS
 from lifelog_resources.storage.stamps import partition_failure
 
@@ -41,6 +43,13 @@ def window_embeddings(day: date, home: Home, embedding_model: EmbeddingModel) ->
         failures.append(partition_failure(WINDOWS.name, day, str(error)))
     windows = [with_vectors(window, home.settings.embedding_model, vectors) for window in bare]
     return PartitionOutput(windows, failures, {"embedded": embedded})
+
+
+@derived(PICTURE_EMBEDDINGS)
+def picture_embeddings(day: date, home: Home, picture_model: PictureModel) -> PartitionOutput[PictureEmbedding]:
+    """The day's photos and video frames as vectors that a text can be compared with, and their towns."""
+    failures: list[Failure] = []
+    return PartitionOutput(list(embeddings_of(home, day, picture_model, failures)), failures)
 
 
 defs = dg.Definitions(assets=dg.load_assets_from_current_module())

@@ -14,6 +14,10 @@ class SourceSettings(BaseModel):
     )
     git_repositories: Listed = Field((), description="The repositories whose commits are kept. `*` may be used.")
     git_authors: Listed = Field((), description="The owner's addresses in git, beside each repository's `user.email`.")
+    picture_model: str = Field(
+        "google/siglip2-base-patch16-224",
+        description="The SigLIP 2 model that finds pictures by what they show: a hub name, a folder or `off`.",
+    )
     vision_model: str | None = Field(
         None, description="A model that captions images. It is named, served and paid for as `llm_model` is."
     )

@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 from lifelog_core.drafts import DraftTurn, EpisodeDraft, events_on
 from lifelog_core.fingerprints import DISTINCTIVE_LENGTH, normalized
+from lifelog_core.note_properties import properties_text, stored_properties
 from lifelog_core.paragraphs import paragraphs_of
 from lifelog_core.records import OWNER, Event
 from lifelog_core.source_declarations import EpisodeKind, EventType, FindForgotten, JournalSection, Source, StoredEvents
@@ -106,7 +107,8 @@ def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[Episo
         elif kind is DOCUMENT_KIND:
             yield EpisodeDraft(kind.name, newest.text("title"), document_turns(anchor, newest), unsaid=unsaid)
         else:
-            said = [DraftTurn(anchor, OWNER, text) for text in paragraphs_of(newest.text("text"))]
+            texts = [*paragraphs_of(newest.text("text")), *paragraphs_of(properties_text(stored_properties(newest)))]
+            said = [DraftTurn(anchor, OWNER, text) for text in texts]
             details = task_days((version for version in versions if not is_withdrawn(version)), zone)
             yield EpisodeDraft(kind.name, newest.text("title"), said, details, unsaid=unsaid)
 

@@ -1,4 +1,4 @@
-"""Imported images: one episode each, with the text that is read in it."""
+"""Imported images, and the frames of videos: one episode each, with its town and the text that is read in it."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -10,9 +10,11 @@ from lifelog_core.paragraphs import paragraphs_of
 from lifelog_core.records import Event
 from lifelog_core.source_declarations import EpisodeKind, EventType, JournalSection, Source
 
+MOST_FRAMES = 6
+
 IMAGE_FILE = EventType(
     "image",
-    ("name", "sha256"),
+    ("name", "sha256", "is_video", "chunk_id"),
     raw_file_source="image",
     has_picture=True,
     fingerprints=lambda image: [f"image {int(image.ts.timestamp())} {PurePath(image.text('name')).stem}"],
@@ -21,11 +23,23 @@ IMAGES = JournalSection("Images", "image", 70, ("Hình ảnh", "hình ảnh"), c
 IMAGE = EpisodeKind("image", IMAGES, only_read=True, read_by_model=True)
 
 
+def frames_uid(video_id: str) -> str:
+    """The uid of a video's frames, from its chunk's id or, if it has no sound, its SHA-256."""
+    return f"image:frames:{video_id}"
+
+
+def picture_heading(picture: Event) -> str:
+    """Its file's name, and its town and caption once the pipeline has added them."""
+    name = f"frames of the video {picture.text('name')}" if picture.payload.get("is_video") else picture.text("name")
+    where = f"({picture.text('where')})" if picture.text("where") else ""
+    return " ".join(filter(None, ("[image]", name, where, picture.text("caption"))))
+
+
 def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[EpisodeDraft]:
     for image in events_on(events, day, zone, IMAGE_FILE, holding="name"):
-        texts = [f"[image] {image.text('name')} {image.text('caption')}".strip(), *paragraphs_of(image.text("text"))]
-        said = [DraftTurn(image, "", text) for text in texts]
-        yield EpisodeDraft(IMAGE.name, image.text("name"), said, {"sha256": image.text("sha256")})
+        said = [DraftTurn(image, "", text) for text in (picture_heading(image), *paragraphs_of(image.text("text")))]
+        details = {"sha256": image.text("sha256")}
+        yield EpisodeDraft(IMAGE.name, image.text("name"), said, details, place=image.text("town"))
 
 
 SOURCE = Source((IMAGE_FILE,), (IMAGE,), drafts)

@@ -22,7 +22,6 @@ from lifelog_core.records import Event
 from lifelog_core.sources.calendar.series import Series
 from lifelog_core.words import plain
 from lifelog_ingest.export_fields import MAX_LINE
-from lifelog_ingest.text_encodings import is_garbled as is_garbled
 from lifelog_ingest.text_encodings import open_text as open_text
 
 
@@ -65,6 +64,12 @@ class Recording:
     time_from: str
     seconds: float
     metadata: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SilentVideo:
+    path: Path
+    started_at: datetime
 
 
 @dataclass(frozen=True)
@@ -227,7 +232,8 @@ class CalendarSeries(Version):
     BLOCK_SIZE: ClassVar[int] = sys.maxsize
 
 
-PlainItem = Event | Recording | Picture | Attachment | Companion | UncountedEvent | Skipped | Problem | Remark | Member
+Media = Recording | SilentVideo | Picture | Attachment
+PlainItem = Event | Media | Companion | UncountedEvent | Skipped | Problem | Remark | Member
 Item = PlainItem | Version
 GARBLED = Skipped("files with letters that are not UTF-8", wanted=True)
 

@@ -28,10 +28,10 @@ from lifelog_ingest.importers import (
     Skipped,
     UnknownFormatError,
     importer_for,
-    is_garbled,
     open_text,
 )
 from lifelog_ingest.importers.recordings import sidecar_of
+from lifelog_ingest.text_encodings import is_garbled
 
 FORMAT = "zip"
 MAGIC = "PK\x03\x04"

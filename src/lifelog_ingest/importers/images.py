@@ -17,7 +17,9 @@ FORMAT = "image"
 _MAGIC = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei[cx]|mif1|avif)|II\*\0|MM\0\*", re.DOTALL
 )
-_EXIF, _TAKEN, _OFFSET = 0x8769, 0x9003, 0x9011
+_EXIF = 0x8769
+_CLOCK_AND_OFFSET_TAGS = ((0x9003, 0x9011), (0x9004, 0x9012), (0x0132, 0x9010))
+"""When it was taken, digitized, and last changed."""
 
 
 def recognises(path: Path, head: str) -> bool:
@@ -29,10 +31,12 @@ def _taken(path: Path, options: Options) -> datetime | None:
     from lifelog_resources.models.image_text import opened
 
     with opened(path) as image:
-        tags = image.getexif().get_ifd(_EXIF)
-    with contextlib.suppress(LifelogError):  # A camera with no clock writes zeros.
-        clock, offset = (str(tags.get(tag, "")).strip("\0 :") for tag in (_TAKEN, _OFFSET))
-        return parse_time(clock.replace(":", "-", 2) + offset, options.zone)
+        exif = image.getexif()
+        tags = {**exif, **exif.get_ifd(_EXIF)}
+    for pair in _CLOCK_AND_OFFSET_TAGS:
+        clock, offset = (str(tags.get(tag, "")).strip("\0 :") for tag in pair)
+        with contextlib.suppress(LifelogError):  # A camera with no clock writes zeros.
+            return parse_time(re.sub(r"^(\d{4})\D(\d\d)\D", r"\1-\2-", clock) + offset, options.zone)
     return None
 
 

@@ -1,4 +1,4 @@
-"""Audio files, and the sound of videos."""
+"""Audio files and videos."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from typing import Any
 from lifelog_core.chunk_metadata import BY_FLAG
 from lifelog_core.errors import LifelogError
 from lifelog_core.ids import digest
-from lifelog_ingest.importers import Item, Options, Recording, UnknownFormatError
+from lifelog_ingest.importers import Item, Options, Recording, SilentVideo, UnknownFormatError
 from lifelog_ingest.payloads import parse_json
 from lifelog_ingest.recording_time import recording_time
 from lifelog_ingest.request_bodies import MAX_FIELDS
-from lifelog_resources.audio_files.decoding import AudioInfo, UnreadableAudioError, probe
+from lifelog_resources.audio_files.decoding import AudioInfo, UnreadableAudioError, probe, silent_video
 
 FORMAT = "audio"
 LAST_RESORT = True
@@ -55,7 +55,7 @@ def _metadata(path: Path) -> dict[str, Any]:
 
 def read(path: Path, options: Options) -> Iterator[Item]:
     try:
-        info, metadata = probe(path), _metadata(path)
+        info, metadata = silent_video(path) or probe(path), _metadata(path)
     except UnreadableAudioError:
         if path.suffix and path.suffix.lower() not in SUFFIXES:
             raise UnknownFormatError from None
@@ -64,6 +64,9 @@ def read(path: Path, options: Options) -> Iterator[Item]:
         started_at, time_from = options.at, BY_FLAG
     else:
         started_at, time_from = recording_time(path, metadata, info, options.zone)
+    if not info.channels:
+        yield SilentVideo(path, started_at)
+        return
     # Files that the owner dates, by `--at` or by their metadata, follow one another whatever their names.
     recorder = "" if options.at or metadata.get("started_at") else _recorder_of(path, info)
     described = {"recorder": recorder, "is_video": info.is_video}

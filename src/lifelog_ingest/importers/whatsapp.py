@@ -5,11 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 from itertools import pairwise
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from lifelog_core.days import with_offset
 from lifelog_core.errors import LifelogError
 from lifelog_core.ids import digest
 from lifelog_core.records import Event
@@ -161,10 +162,9 @@ def _clock(header: re.Match[str], day: date | None) -> datetime:
 
 
 def _moment(clock: datetime, zone: ZoneInfo, last: datetime | None) -> datetime:
-    local = clock.replace(tzinfo=zone)
-    moment = local.astimezone(UTC)
+    moment = with_offset(clock, zone)
     # When clocks go back, an hour is written twice.
-    return max(moment, local.replace(fold=1).astimezone(UTC)) if last and moment < last else moment
+    return max(moment, with_offset(clock.replace(fold=1), zone)) if last and moment < last else moment
 
 
 def chat_named(stem: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifelog_core.ids import digest
-from lifelog_ingest.inbox import _UNFINISHED as UNFINISHED
+from lifelog_ingest.inbox import UNFINISHED_SUFFIXES
 from lifelog_resources.home import Home
 from lifelog_resources.storage.atomic_files import write_text
 
@@ -87,7 +87,7 @@ def scan(home: Home, folder: Path, marks: FolderMarks) -> Scan:
             elif entry.is_dir(follow_symlinks=False):
                 if entry.path != own and entry.name not in _PASSED_OVER:
                     waiting.append(entry.path)
-            elif not entry.name.lower().endswith(UNFINISHED):
+            elif not entry.name.lower().endswith(UNFINISHED_SUFFIXES):
                 with contextlib.suppress(OSError):  # It was deleted just now.
                     _compare(entry, marks, found)
     return found

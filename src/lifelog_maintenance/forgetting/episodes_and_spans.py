@@ -11,6 +11,7 @@ from lifelog_core.ids import point_of
 from lifelog_core.records import OWNER_SOURCE, Episode, Event
 from lifelog_core.routing import Lane
 from lifelog_core.sources import kind_named, route, type_of
+from lifelog_core.sources.images import IMAGE_FILE
 from lifelog_maintenance.forgetting.erasure import Erasure
 from lifelog_resources.current_episodes import current_transcripts, implied_transcripts
 from lifelog_resources.decisions.notebook import Notebook
@@ -41,7 +42,10 @@ def add_episode(erasure: Erasure, episode: Episode) -> None:
     if kind_named(episode.kind).spoken:
         erasure.add_spoken(episode)
     else:
-        erasure.add_events(events_of_episode(erasure.home, episode))
+        events = events_of_episode(erasure.home, episode)
+        erasure.add_events(events)
+        videos = (erasure.home.ledger.chunk(event.text("chunk_id")) for event in events if IMAGE_FILE.has(event))
+        erasure.chunks |= {video.id: video for video in videos if video}
 
 
 def choose_episode(erasure: Erasure, episode_id: str) -> None:

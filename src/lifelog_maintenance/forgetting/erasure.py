@@ -13,6 +13,7 @@ from lifelog_core.facts import digest
 from lifelog_core.records import EPISODE_GAP, OWNER_SOURCE, Chunk, Episode, Event
 from lifelog_core.reviews import Review, TurnPlace
 from lifelog_core.sources import kind_named, route, type_of
+from lifelog_core.sources.images import frames_uid
 from lifelog_core.sources.recordings import MOVED
 from lifelog_core.sources.reviews import REVIEW
 from lifelog_maintenance.forgetting.mentions import MentionFinder
@@ -125,6 +126,7 @@ class Erasure:
                     self.chunks[chunk.id] = chunk
                 elif cuts and chunk.id not in self.chunks:
                     self.shortened[chunk.id] = chunk
+        self._add_dependents(ledger.events_by_uid(list(map(frames_uid, (*self.chunks, *self.shortened)))))
         # What corrects or revises an erased item goes with it, however late it came.
         self._add_dependents(filter(self._corrects_what_goes, ledger.decisions(SPEAKER, WORDS, MOVED.name)))
         items = self.items()

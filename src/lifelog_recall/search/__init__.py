@@ -14,6 +14,7 @@ from lifelog_recall.search.answer import SearchAnswer, passages_of
 from lifelog_recall.search.closeness import FAR
 from lifelog_recall.search.coming_events import ComingEvents
 from lifelog_recall.search.named_people import labels_for
+from lifelog_recall.search.pictures import add_pictures
 from lifelog_recall.search.question import LONGEST_QUERY, Question, read_question
 from lifelog_recall.search.ranking import Ranking, rank
 from lifelog_recall.search.unindexed import Unindexed
@@ -67,6 +68,7 @@ def search(
     if not question.text and not where.narrows():
         return SearchAnswer(passages=[], notes=["The query is empty: give some words, or a filter."])
     ranking = ranked_turns(home, question, where, names, offset + turns)
+    add_pictures(home, ranking, question, where, offset + turns)
     if len(query) > LONGEST_QUERY:
         ranking.notes.append(f"Only the first {LONGEST_QUERY} characters of the query were used.")
     if not ranking.turns:

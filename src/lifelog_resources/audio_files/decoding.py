@@ -45,7 +45,7 @@ class AudioInfo:
 
 
 @contextlib.contextmanager
-def _opened(path: Path) -> Iterator[tuple[InputContainer, AudioStream]]:
+def opened_container(path: Path) -> Iterator[InputContainer]:
     import av
 
     try:
@@ -62,11 +62,33 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, AudioStream]]:
         except (av.FFmpegError, OSError):
             raise UnreadableAudioError("not audio in a known format, or cut off before its index") from None
         with container:
-            if not container.streams.audio:
-                raise UnreadableAudioError("the file has no sound track")
-            if container.streams.audio[0].codec_context is None:
-                raise UnreadableAudioError("the sound track's codec is unknown")
-            yield container, container.streams.audio[0]
+            yield container
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[tuple[InputContainer, AudioStream]]:
+    with opened_container(path) as container:
+        if not container.streams.audio:
+            raise UnreadableAudioError("the file has no sound track")
+        if container.streams.audio[0].codec_context is None:
+            raise UnreadableAudioError("the sound track's codec is unknown")
+        yield container, container.streams.audio[0]
+
+
+def tags_of(container: InputContainer, stream: av.stream.Stream) -> dict[str, str]:
+    return {key.lower(): value.strip() for key, value in (stream.metadata | container.metadata).items()}
+
+
+def _is_video(container: InputContainer) -> bool:
+    return any(not video.disposition & video.disposition.attached_pic for video in container.streams.video)
+
+
+def silent_video(path: Path) -> AudioInfo | None:
+    """The length and tags of a video with no sound track. None for any other file."""
+    with contextlib.suppress(UnreadableAudioError), opened_container(path) as container:
+        if _is_video(container) and not container.streams.audio:
+            return AudioInfo((container.duration or 0) / 1e6, 0, tags_of(container, container.streams.video[0]), True)
+    return None
 
 
 def _packets(container: InputContainer, stream: AudioStream) -> Iterator[av.Packet[AudioStream]]:
@@ -96,8 +118,7 @@ def probe(path: Path) -> AudioInfo:
             ticks += packet.duration or 0
             if not channels and (frames := _frames(packet)):
                 channels = frames[0].layout.nb_channels
-        tags = {key.lower(): value.strip() for key, value in (stream.metadata | container.metadata).items()}
-        is_video = any(not video.disposition & video.disposition.attached_pic for video in container.streams.video)
+        tags, is_video = tags_of(container, stream), _is_video(container)
         seconds = float(ticks * (stream.time_base or 0))
         # Matroska counts in milliseconds, and the rounding of each packet's length adds up.
         rounded = (stream.time_base or 1) * stream.rate > 1.5

@@ -15,6 +15,7 @@ from lifelog_resources.graph.tables import GRAPH_FACTS, PORTRAIT, REJECTED, REST
 from lifelog_resources.home import Home
 from lifelog_resources.index.folder import IndexFolder
 from lifelog_resources.index.windows import WINDOWS
+from lifelog_resources.pictures import PICTURE_EMBEDDINGS
 from lifelog_resources.speech.tables import SPEAKER_TURNS, SPEECH, WORDS
 from lifelog_resources.speech.voice_model_file import speakers_recipe
 from lifelog_resources.storage.day_tables import (
@@ -91,7 +92,7 @@ _ENTRIES = [
         inputs=("speech", "raw_events"),
         optional_inputs=("speech",),
         lanes=_SOUND_AND_TEXT,
-        version=2,
+        version=3,
         erase=erasure.of_episode,
     ),
     Entry(
@@ -108,6 +109,7 @@ _ENTRIES = [
         inputs=("episodes", "words", "speaker_turns", "raw_events"),
         optional_inputs=("words", "speaker_turns"),
         lanes=_SOUND_AND_TEXT,
+        version=2,
         settings=lambda home: home.settings.vision_model or "",
         erase=erasure.of_turn,
     ),
@@ -148,6 +150,15 @@ _ENTRIES = [
         version=2,
         settings=_language_model,
         markdown=True,
+    ),
+    Entry(
+        PICTURE_EMBEDDINGS,
+        "index",
+        inputs=("transcripts", "raw_events", "window_embeddings"),  # Words are searchable first.
+        optional_inputs=("window_embeddings",),
+        lanes=_SOUND_AND_TEXT,
+        settings=lambda home: home.settings.picture_model,
+        erase=erasure.of_picture,
     ),
     Entry(WEEK_JOURNAL, "journal", Span.WEEK, inputs=("day_journal",), version=2, remade_daily=True, markdown=True),
     Entry(MONTH_JOURNAL, "journal", Span.MONTH, inputs=("day_journal",), markdown=True),

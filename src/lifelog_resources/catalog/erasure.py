@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from lifelog_core.facts import TOOK_PART, Fact, Trait
 from lifelog_core.records import Episode, Turn
 from lifelog_resources.index.windows import IndexWindow
+from lifelog_resources.pictures import PictureEmbedding
 from lifelog_resources.voices.table import Voice
 
 
@@ -54,6 +55,10 @@ def of_window(window: IndexWindow, forgotten: Forgotten) -> IndexWindow | None:
     """In a touched episode a window stays if all its turns do, unless it holds the episode's summary."""
     is_intact = all(forgotten.keeps(turn.episode_id, turn.n) for turn in window.turns)
     return window if window.episode_id in forgotten.untouched or (is_intact and not window.summary) else None
+
+
+def of_picture(picture: PictureEmbedding, forgotten: Forgotten) -> PictureEmbedding | None:
+    return picture if forgotten.keeps(picture.episode_id, picture.n) else None
 
 
 def of_fact(fact: Fact, forgotten: Forgotten) -> Fact | None:

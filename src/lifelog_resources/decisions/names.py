@@ -119,4 +119,4 @@ class Names:
         named = {key for key in self._places.nameable() if folded(self._places.name(key)) == folded(name)}
         point = places.point_in(name)
         unnamed = places.location_key(*point) if point else places.wifi_key(name.removeprefix("Wi-Fi "))
-        return named | {name, unnamed}
+        return named | {name, unnamed, name.title()}  # A photo's town is its own key.

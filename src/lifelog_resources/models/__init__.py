@@ -57,11 +57,16 @@ def settings_of(folder: Path, name: str) -> dict[str, Any]:
     return json.loads((folder / name).read_text(encoding="utf-8")) if (folder / name).exists() else {}
 
 
+def hub_folder(repo: str) -> Path:
+    """Where `hub_file` keeps a repository's files."""
+    return cache_folder() / "files" / repo.replace("/", "--")
+
+
 def hub_file(repo: str, filename: str) -> Path:
     """One file of a hub repository, as it is."""
     if not _HUB_NAME.fullmatch(repo) or ".." in Path(filename).parts or Path(filename).is_absolute():
         raise LifelogError(f"{repo}/{filename} is not a file on huggingface.co, such as owner/model/file.onnx")
-    folder = cache_folder() / "files" / repo.replace("/", "--")
+    folder = hub_folder(repo)
     if not (folder / filename).exists():
         from lifelog_resources.models import hub
 

@@ -8,15 +8,17 @@ import shutil
 import subprocess
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import pillow_heif
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageSequence
 from pydantic import BaseModel
 
 from lifelog_core.errors import LifelogError, TooLargeError
 from lifelog_core.masking import mask
 from lifelog_core.records import Event
+from lifelog_core.sources.images import MOST_FRAMES
 from lifelog_resources.home import Home
 from lifelog_resources.llm import LanguageModel
 from lifelog_resources.storage.memo import memo_key
@@ -53,17 +55,24 @@ def opened(path: Path) -> Iterator[Image.Image]:
         raise LifelogError("the image is damaged or cut off") from None
 
 
-def _upright(path: Path, side: int, form: str) -> bytes:
-    """An image turned upright and scaled, as bytes.
+def upright_frames(home: Home, picture: Event, largest: tuple[int, int]) -> Iterator[Image.Image]:
+    """A picture, or each saved frame of a video, turned upright and scaled to fit.
 
     On white, since what is transparent would turn black. It has none of the file's tags, such as its place.
     """
-    with opened(path) as image:
-        image.thumbnail((side, side) if form == "JPEG" else (side, 5 * side))
-        turned = ImageOps.exif_transpose(image).convert("RGBA")
-    flat, saved = Image.new("RGB", turned.size, "white"), io.BytesIO()
-    flat.paste(turned, mask=turned)
-    flat.save(saved, form)
+    with opened(home.raw.path(picture.text("sha256"))) as image:
+        is_video = bool(picture.payload.get("is_video"))
+        frames = (frame.copy() for frame in islice(ImageSequence.Iterator(image), MOST_FRAMES)) if is_video else [image]
+        for frame in frames:
+            frame.thumbnail(largest)
+            turned = ImageOps.exif_transpose(frame).convert("RGBA")
+            flat = Image.new("RGB", turned.size, "white")
+            flat.paste(turned, mask=turned)
+            yield flat
+
+
+def encoded(image: Image.Image, form: str) -> bytes:
+    image.save(saved := io.BytesIO(), form)
     return saved.getvalue()
 
 
@@ -79,24 +88,30 @@ def ocr_languages(home: Home) -> list[str]:
     return [code for code in wanted if code in _installed(program)]
 
 
+def recognised_text(image: Image.Image, languages: str) -> str:
+    """Masked. `languages` are Tesseract's codes, with `+` between."""
+    try:
+        done = subprocess.run(
+            ["tesseract", "stdin", "stdout", "-l", languages],
+            input=encoded(image, "PPM"),
+            env={**os.environ, "OMP_THREAD_LIMIT": "1"},  # Its threads slow it down on a busy machine.
+            capture_output=True,
+            timeout=_SECONDS,
+            check=True,
+        )
+    except subprocess.SubprocessError:
+        raise LifelogError("Tesseract could not read the image") from None
+    return mask(done.stdout.decode(errors="replace").replace("\f", "").strip())
+
+
 def text_in_image(home: Home, event: Event) -> str:
-    languages, sha256 = "+".join(ocr_languages(home)), event.text("sha256")
+    languages = "+".join(ocr_languages(home))
 
     def read() -> str:
-        try:
-            done = subprocess.run(
-                ["tesseract", "stdin", "stdout", "-l", languages],
-                input=_upright(home.raw.path(sha256), _SIDE_READ, "PPM"),
-                env={**os.environ, "OMP_THREAD_LIMIT": "1"},  # Its threads slow it down on a busy machine.
-                capture_output=True,
-                timeout=_SECONDS,
-                check=True,
-            )
-        except subprocess.SubprocessError:
-            raise LifelogError("Tesseract could not read the image") from None
-        return mask(done.stdout.decode(errors="replace").strip())
+        frames = upright_frames(home, event, (_SIDE_READ, 5 * _SIDE_READ))
+        return "\n\n".join(dict.fromkeys(recognised_text(frame, languages) for frame in frames)).strip()
 
-    return home.memo.remember("ocr:" + memo_key(sha256, languages), [event.id], read)
+    return home.memo.remember("ocr:" + memo_key(event.text("sha256"), languages), [event.id], read)
 
 
 def caption_of(home: Home, event: Event, counts: Counter[str]) -> str:
@@ -106,6 +121,9 @@ def caption_of(home: Home, event: Event, counts: Counter[str]) -> str:
         event.text("sha256"),
         f"{_TASK} Write in the language with the code {(*home.settings.language, 'en')[0]}.",
     )
-    shown = functools.partial(_upright, home.raw.path(sha256), _SIDE_SHOWN, "JPEG")
+
+    def shown() -> bytes:
+        return encoded(next(upright_frames(home, event, (_SIDE_SHOWN, _SIDE_SHOWN))), "JPEG")
+
     answer = home.shared(LanguageModel).ask(task, {"image": sha256}, Caption, [event.id], counts, image=shown)
     return mask(" ".join(answer.caption[:1000].split()))

@@ -1,9 +1,6 @@
 """The text of a PDF's scanned pages, read by Tesseract on this machine."""
 
 import contextlib
-import io
-import os
-import subprocess
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,15 +11,14 @@ import pypdfium2
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import list_in
-from lifelog_core.masking import mask
 from lifelog_core.records import Event, Failure
 from lifelog_core.sources.documents import PAGE_BREAK
 from lifelog_resources.home import Home
+from lifelog_resources.models.image_text import ocr_languages, recognised_text
 from lifelog_resources.storage.memo import memo_key
 
 _SCALE = 300 / 72
 _LONGEST_SIDE = 4000
-_SECONDS = 120
 _PDFIUM = threading.RLock()  # It is not safe in two threads at once.
 
 
@@ -40,8 +36,6 @@ def opened_pdf(path: Path) -> Iterator[pypdfium2.PdfDocument]:
 
 def with_scanned_text(home: Home, document: Event, failures: list[Failure]) -> Event:
     """The document, with the text of each scanned page in its place. What fails is added to `failures`."""
-    from lifelog_resources.models.image_text import ocr_languages
-
     pages, sha256 = document.text("text").split(PAGE_BREAK), document.text("sha256")
     scanned = list_in(document.payload, "scanned_pages")
     causes = []
@@ -62,20 +56,8 @@ def with_scanned_text(home: Home, document: Event, failures: list[Failure]) -> E
 def _read_page(path: Path, number: int, languages: str) -> str:
     if not path.is_file():
         raise LifelogError("the scan's file is missing: `lifelog check` names it")
-    picture = io.BytesIO()
     with opened_pdf(path) as pdf:
         page = pdf[number - 1]
         scale = min(_SCALE, _LONGEST_SIDE / max(*page.get_size(), 1))
-        page.render(scale=scale, grayscale=True).to_pil().save(picture, "PPM")
-    try:
-        done = subprocess.run(
-            ["tesseract", "stdin", "stdout", "-l", languages],
-            input=picture.getvalue(),
-            env={**os.environ, "OMP_THREAD_LIMIT": "1"},
-            capture_output=True,
-            timeout=_SECONDS,
-            check=True,
-        )
-    except subprocess.SubprocessError:
-        raise LifelogError(f"Tesseract could not read page {number}") from None
-    return mask(done.stdout.decode(errors="replace").replace(PAGE_BREAK, "").strip())
+        picture = page.render(scale=scale, grayscale=True).to_pil().copy()
+    return recognised_text(picture, languages)

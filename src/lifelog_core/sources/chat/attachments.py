@@ -12,7 +12,8 @@ from lifelog_core.drafts import DraftTurn
 from lifelog_core.records import Event
 from lifelog_core.routing import Lane, Route
 from lifelog_core.source_declarations import EventType
-from lifelog_core.sources.chat.labels import IMAGE, forward_label_in
+from lifelog_core.sources.chat.labels import forward_label_in
+from lifelog_core.sources.images import picture_heading
 
 SOURCE = "attachment"
 _FIELDS = ("message", "sha256", "name")
@@ -20,7 +21,7 @@ _BARE_LABEL = re.compile(r"\[(?:media|photo|voice|audio|video|file)\]")
 
 PHOTO = EventType(
     "chat_photo",
-    _FIELDS,
+    (*_FIELDS, "is_video"),
     lambda photo: Route((Lane.TEXT,), about=photo.text("message")[:512] or None),
     raw_file_source=SOURCE,
     has_picture=True,
@@ -50,6 +51,6 @@ def _text_of(file: Event, forwarded: str) -> str:
     if stored := file.text("stored_turn"):
         return stored
     if PHOTO.has(file):
-        heading = f"{forwarded} {IMAGE} {file.text('name')} {file.text('caption')}".strip()
+        heading = f"{forwarded} {picture_heading(file)}".strip()
         return f"{heading}\n{file.text('text')}".strip()
     return f"{forwarded} {'[video]' if file.payload.get('is_video') else '[voice]'} {file.text('text')}".strip()
