@@ -48,7 +48,8 @@ def _places() -> tuple[list[_Place], NDArray[np.float64]]:
     countries, places, figures = data.get_countries(), [], []
     for city in data.get_cities().values():
         others = "\n".join(name for name in city["alternatenames"] if len(name) >= _SHORTEST_OTHER_NAME)
-        places.append(_Place(city["name"], countries[city["countrycode"]]["name"], city["admin1code"], others))
+        name = city["name"].replace("\N{LATIN CAPITAL LETTER ETH}", "Đ")  # It stands for that in Vietnamese names.
+        places.append(_Place(name, countries[city["countrycode"]]["name"], city["admin1code"], others))
         figures.append((np.radians(city["latitude"]), np.radians(city["longitude"]), city["population"]))
     return places, np.array(figures)
 

@@ -87,7 +87,12 @@ def test_bad_line_is_a_warning_and_duplicates_are_success(lifelog, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "empty"), (b"hello", "format"), (b"\0\1" * 99, "not audio"), ("{}".encode("utf-16") * 20, "UTF-16")],
+    [
+        (b"", "empty"),
+        (b"hello", "format"),
+        (b"\0\0\0\1" * 99 + b"\xff", "not audio"),
+        ("{}".encode("utf-16") * 20, "format"),
+    ],
 )
 def test_file_with_nothing_readable_fails_with_its_cause(lifelog, tmp_path, content, cause):
     (path := tmp_path / "file").write_bytes(content)

@@ -51,7 +51,7 @@ def test_zip_keeps_a_text_that_went_in_only_in_part(home):
     [
         ("chat.txt", CHAT.encode("latin-1"), "not UTF-8"),
         ("a.json", b'[{"chat_messages": [{"words": "a new format"}]}]', "nothing in it"),
-        ("a.md", b"---\nauthor: Lan\n---\n", "empty files: 1"),
+        ("a.md", b"---\ntitle: Lan\n---\n", "empty files: 1"),
         ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:19500101T000000Z\nEND:VEVENT\nEND:VCALENDAR\n", "years"),
         ("a.ics", b"BEGIN:VCALENDAR\nBEGIN:VTODO\nSUMMARY:Call\nEND:VTODO\nEND:VCALENDAR\n", "tasks"),
     ],
@@ -88,4 +88,4 @@ def test_front_matter_outlives_its_file(home):
 def test_upload_says_what_it_left_out(client, tmp_path):
     sent = client.post("/api/uploads?name=Lan.zip", content=zipped(tmp_path / "a.zip", "IMG-1.jpg"))
     assert sent.json()["problems"] == ["other files in the archive: 1"]
-    assert "empty files" in client.post("/api/uploads?name=a.md", content=b"---\na: b\n---\n").text
+    assert "empty files" in client.post("/api/uploads?name=a.md", content=b"---\ntitle: b\n---\n").text

@@ -70,7 +70,8 @@ def test_word_gives_tables_insertions_and_headers(home, tmp_path):
 
 
 def test_html_gives_what_is_seen(home, tmp_path):
-    page = "<title>Booking</title><style>p{}</style><p>Room <b>4</b>&amp;5<br>Huế<script>x()</script><table><tr><td>In<td>3 May"
+    page = "<title>Booking</title><style>p{}</style><p>Room <b>4</b>&amp;5<br>Huế<script>x()</script>"
+    page += "<table><tr><td>In<td>3 May"
     take(home, tmp_path / "b.html", page)
     assert (drafts(home)[0].title, paragraphs(home)) == ("Booking", ["Room 4&5\nHuế", "In | 3 May"])
 

@@ -137,7 +137,7 @@ def test_markdown_is_dated_by_hugos_and_dendrons_front_matter(home, tmp_path, to
 
 def test_folder_of_notes_goes_in_whatever_lies_beside_them(home, lifelog, tmp_path):
     (vault := tmp_path / "vault").mkdir()
-    for name, content in {"a.md": b"Basil", "b.pdf": b"%PDF-1.4\n\0\0", "c.md": b""}.items():
+    for name, content in {"a.md": b"Basil", "b.canvas": b"\0\0\xfe", "c.md": b""}.items():
         (vault / name).write_bytes(content)
     done = lifelog.attempt("import", vault, "--no-sync")
     assert (done.exit_code, done.stderr.count("Skipped"), "Error" in done.stderr, len(said(home))) == (0, 2, False, 1)

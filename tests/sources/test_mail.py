@@ -35,11 +35,14 @@ def take_mbox(home, tmp_path, *mails, **options):
     [
         f"Friday.\n\nOn Mon, Mar 2, 2026 at 9:01 AM Lan <lan@example.vn> wrote:\n\n{QUOTED}",
         f"Friday.\n\nVào Th 2, 2 thg 3, 2026 vào lúc 09:01 Lan Nguyễn <\nlan@example.vn> đã viết:\n\n{QUOTED}",
-        f"Friday.\n\nĐược gửi từ iPhone của tôi\n\n> Ngày 2 thg 3, 2026, lúc 09:01, Lan <lan@example.vn> viết:\n>\n{QUOTED}",
+        f"Friday.\n\nĐược gửi từ iPhone của tôi\n\n"
+        f"> Ngày 2 thg 3, 2026, lúc 09:01, Lan <lan@example.vn> viết:\n>\n{QUOTED}",
         f"Friday.\n\nGet Outlook for iOS\n________________________________\n{OUTLOOK}{SIGNED}",
-        f"Friday.\n-----Thư gốc-----\nTừ: Lan <lan@example.vn>\nĐã gửi: 2/3/2026\nĐến: Bảo\nChủ đề: Mái nhà\n\n{SIGNED}",
+        f"Friday.\n-----Thư gốc-----\n"
+        f"Từ: Lan <lan@example.vn>\nĐã gửi: 2/3/2026\nĐến: Bảo\nChủ đề: Mái nhà\n\n{SIGNED}",
         "> Can the roofer come before the *rains* begin in\n> May?\n\nFriday.\n",
-        f"<div>Friday.</div><div>On 2 Mar 2026, at 09:01, Lan wrote:</div><blockquote>{QUESTION}</blockquote><img src=x>",
+        f"<div>Friday.</div><div>On 2 Mar 2026, at 09:01, Lan wrote:</div>"
+        f"<blockquote>{QUESTION}</blockquote><img src=x>",
     ],
     ids=["gmail", "gmail-vi", "iphone-vi", "outlook", "outlook-vi", "rewrapped", "html"],
 )

@@ -14,7 +14,8 @@ _OTHER_NAME = re.compile(
 )
 _OTHER_OPENING = re.compile(r'\s*(?:#!/|\{\s*"|\[\s*\{|<\?|<!DOCTYPE|WEBVTT|BEGIN:V|-----BEGIN )', re.IGNORECASE)
 _EXPORT_LINE = re.compile(
-    r"\W{0,3}\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}.{0,12}?\d[:.]\d\d.{0,20}?(?:\s[-–]|\])\s[^:]{1,60}:\s|.{0,14}\d\s*-->\s*\d"
+    r"\W{0,3}\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}.{0,12}?\d[:.]\d\d.{0,20}?(?:\s[-–]|\])\s[^:]{1,60}:\s"
+    r"|.{0,14}\d\s*-->\s*\d"
 )
 _CODE_LINE = re.compile(
     r"\s*(?:(?:import [\w.]+|from [\w.]+ import .*|def \w+\(.*|#include.*|[})\]]+[;,]?)$|.*(?:\{|\);)$)"

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from lifelog_core.masking import mask
 
 _ATTRIBUTION = re.compile(
-    r"(?:On|Vào|Ngày|Am|Le|El|\d)\b.{0,300}(?:\d:\d\d|\d{4}|@).{0,300}?(?:wrote|writes|viết|schrieb.*|a écrit|escribió|>) ?:"
+    r"(?:On|Vào|Ngày|Am|Le|El|\d)\b.{0,300}(?:\d:\d\d|\d{4}|@).{0,300}?"
+    r"(?:wrote|writes|viết|schrieb.*|a écrit|escribió|>) ?:"
     r"|.{0,100}<\S+@\S+>,? (?:wrote|writes|(?:đã )?viết)\b.{0,60}:"
 )
 _DIVIDER = re.compile(

@@ -10,6 +10,8 @@ from email.utils import parsedate_to_datetime
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
+import ftfy
+
 from lifelog_core.days import checked
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import Event
@@ -33,7 +35,7 @@ LEFT_OUT_FOLDERS = frozenset({"spam", "junk", "trash", "bin", "draft", "drafts",
 SENT_FOLDERS = frozenset({"sent", "sent items", "sent mail", "sent messages", "đã gửi", "thư đã gửi"})
 _BULK_LABELS = frozenset({"category promotions", "danh mục quảng cáo"})
 _EXPUNGED = 0x0008
-_CP1252_BYTES = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
+_CHARSET = re.compile(rb"charset ?=", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def mail_items(
         yield Problem(where, "the mail has no date from the year 2000 on")
         return
     name, address = _mailbox(parsed.from_) if parsed.from_ else (" ".join(headers.get("from", "").split())[:100], "")
-    subject, text = " ".join(parsed.subject.split()), _text_of(parsed)
+    subject, text = " ".join(parsed.subject.split()), _text_of(parsed, raw)
     own_id = id_of(*(_ids_in(headers.get("message-id", ""))[:1] or (address, ts.timestamp(), subject, text.split())))
     answered = [*_ids_in(headers.get("references", "")), *_ID.findall(headers.get("in-reply-to", ""))[:1]]
     references = [reference for reference in dict.fromkeys(map(id_of, answered)) if reference != own_id]
@@ -131,24 +133,15 @@ def _is_bulk(headers: dict[str, str], address: str) -> bool:
     return is_listed or headers.get("precedence", "").strip().lower() in ("bulk", "junk", "list")
 
 
-def _text_of(parsed: Any) -> str:
-    text = _as_utf8("\n\n".join(parsed.text_plain)).strip()
-    if parsed.text_html and len(text) < _STUB_CHARACTERS:
-        html = "\n".join(parsed.text_html)
-        if not text or len(html) > 4 * len(text):
-            from lifelog_ingest.html_text import html_text
+def _text_of(parsed: Any, raw: bytes) -> str:
+    text, html = "\n\n".join(parsed.text_plain).strip(), "\n".join(parsed.text_html)
+    if html and len(text) < _STUB_CHARACTERS and len(html) > 4 * len(text):
+        from lifelog_ingest.html_text import html_text
 
-            rendered = html_text(_as_utf8(html))
-            return rendered if len(rendered) > 1.5 * len(text) else text
-    return text
-
-
-def _as_utf8(text: str) -> str:
-    """The parser reads a part that names no charset as Windows-1252, though nearly all such are UTF-8."""
-    if not text.isascii() and re.search("[ÃÄÆáâ][^\x00-\x7f]", text):
-        with contextlib.suppress(UnicodeError):
-            return text.translate(_CP1252_BYTES).encode("latin-1").decode()
-    return text
+        rendered = html_text(html)
+        text = rendered if len(rendered) > 1.5 * len(text) else text
+    # The parser reads a mail that names no charset as Windows-1252, though nearly all such are UTF-8.
+    return text if _CHARSET.search(raw) else ftfy.fix_encoding(text)
 
 
 def attached_mail_text(raw: bytes) -> tuple[str, str]:
@@ -157,4 +150,6 @@ def attached_mail_text(raw: bytes) -> tuple[str, str]:
 
     parsed = fast_mail_parser.parse_email(raw, mode="lazy")
     shown = (name for name in parsed.headers if name.lower() in ("from", "to", "date", "subject"))
-    return parsed.subject, "".join(f"{name}: {parsed.headers[name][0]}\n" for name in shown) + f"\n{_text_of(parsed)}"
+    return parsed.subject, "".join(
+        f"{name}: {parsed.headers[name][0]}\n" for name in shown
+    ) + f"\n{_text_of(parsed, raw)}"

@@ -121,9 +121,8 @@ class MailResolver:
                 for field, value in payload.items()
                 if field in ("sender", "from_id", "is_self", "thread_id")
             }
-            about |= {
-                "quoted_id": parent for parent in payload["reference_ids"][-1:] if not self._known(mail_uid(parent))
-            }
+            if payload["reference_ids"] and not self._known(mail_uid(parent := payload["reference_ids"][-1])):
+                about["quoted_id"] = parent
             # One that is too long is counted, so that it is reported.
             for item in self._once(_quotation_uid(event.uid), QUOTATION, event, about | {"text": quoted}):
                 yield item.event if len(quoted) > MAX_CHARACTERS - 10_000 else item

@@ -22,7 +22,9 @@ from lifelog_resources.index.windows import WINDOWS
 from lifelog_resources.pictures import PICTURE_EMBEDDINGS, PictureEmbedding
 from lifelog_resources.towns import name_key
 
-LEAST_SIMILARITY = 0.085
+_LEAST_SIMILARITY = 0.085
+_LEAST_WHEN_NOT_ASKED_FOR = 0.11
+"""Higher, since a picture that is found takes the place of "Nothing is close"."""
 _BELOW_THE_BEST = 0.035
 _WHEN_NOT_ASKED_FOR = 3
 _LONGEST_TOWN_NAME = 5
@@ -75,7 +77,7 @@ def add_pictures(home: Home, ranking: Ranking, question: Question, where: Window
     if not question.text or (ranking.close and ranking.turns and not named and not is_asked_for):
         return
     try:
-        matching = _matching(home, question, where, may_show_anything=is_asked_for)
+        matching = _matching(home, question, where, is_asked_for)
         found = list(islice(_turns_of(home, matching, where), wanted + 1 if is_asked_for else _WHEN_NOT_ASKED_FOR))
     except LifelogError as error:
         ranking.notes.append(f"Pictures were not searched by what they show. {error}")
@@ -86,7 +88,7 @@ def add_pictures(home: Home, ranking: Ranking, question: Question, where: Window
         ranking.turns, ranking.closeness = found + others, max(ranking.closeness, 0)
 
 
-def _matching(home: Home, question: Question, where: WindowFilter, may_show_anything: bool) -> list[PictureEmbedding]:
+def _matching(home: Home, question: Question, where: WindowFilter, is_asked_for: bool) -> list[PictureEmbedding]:
     """Best first, or newest first if the question gives only a town or a time."""
     pictures = [
         picture
@@ -102,8 +104,9 @@ def _matching(home: Home, question: Question, where: WindowFilter, may_show_anyt
         pictures = [picture for picture in pictures if any(first <= days[picture.ts] <= last for first, last in spans)]
     telling = [at for at, word in enumerate(words) if word not in _ASKING_WORDS]
     if telling:
-        return _showing(home, " ".join(words[telling[0] : telling[-1] + 1]), pictures)
-    return sorted(pictures, key=lambda picture: picture.ts, reverse=True) if may_show_anything else []
+        least = _LEAST_SIMILARITY if is_asked_for else _LEAST_WHEN_NOT_ASKED_FOR
+        return _showing(home, " ".join(words[telling[0] : telling[-1] + 1]), pictures, least)
+    return sorted(pictures, key=lambda picture: picture.ts, reverse=True) if is_asked_for else []
 
 
 def _towns_among(words: list[str], pictures: Sequence[PictureEmbedding]) -> tuple[set[str], list[str]]:
@@ -116,7 +119,7 @@ def _towns_among(words: list[str], pictures: Sequence[PictureEmbedding]) -> tupl
     return set(), words
 
 
-def _showing(home: Home, subject: str, pictures: Sequence[PictureEmbedding]) -> list[PictureEmbedding]:
+def _showing(home: Home, subject: str, pictures: Sequence[PictureEmbedding], least: float) -> list[PictureEmbedding]:
     name = home.settings.picture_model
     if not (embedded := [picture for picture in pictures if picture.vector and picture.model == name]):
         return []
@@ -126,7 +129,7 @@ def _showing(home: Home, subject: str, pictures: Sequence[PictureEmbedding]) -> 
         raise LifelogError("`lifelog models pull` downloads their model.")
     vectors = np.frombuffer(b"".join(picture.vector for picture in embedded), np.float16).reshape(len(embedded), -1)
     similarity = vectors @ Siglip(name).embed_text(f"this is a photo of {subject}.")
-    least = max(LEAST_SIMILARITY, similarity.max() - _BELOW_THE_BEST)
+    least = max(least, similarity.max() - _BELOW_THE_BEST)
     return [embedded[at] for at in np.argsort(-similarity, kind="stable") if similarity[at] >= least]
 
 

@@ -39,7 +39,9 @@ class Siglip:
 
     def __init__(self, name: str) -> None:
         self._name, self._folder = name, _folder(name)
-        for file in () if is_downloaded(name) else _FILES:
+        for file in (file for file in _FILES if not (self._folder / file).exists()):
+            if self._folder != hub_folder(name):
+                raise LifelogError(f"The model {name} has no {file}")
             hub_file(name, file)
 
     def embed_picture(self, picture: Image.Image) -> Vectors:
