@@ -28,7 +28,8 @@ from lifelog_ingest.versions.mail import MailResolver
 from lifelog_resources.home import Home
 
 _BLOCK_CHARACTERS = 20_000_000
-_RESOLVERS: dict[type, Callable[[Home, Sequence[Any]], Iterable[PlainItem]]] = {
+_Resolver = Callable[[Home, Sequence[Any]], Iterable[PlainItem]]
+_RESOLVERS: dict[type, _Resolver] = {
     CalendarSeries: calendar_series.resolve,
     Cue: cues.resolve,
     Document: documents.resolve,
@@ -44,7 +45,7 @@ def resolve_versions(home: Home, items: Iterable[Item]) -> Iterator[PlainItem]:
     """The items of one file, with each `Version` turned into the events that it calls for."""
     block: list[Version] = []
     characters = 0
-    resolvers = _RESOLVERS | {Mail: MailResolver(home).resolve}
+    resolvers: dict[type, _Resolver] = {**_RESOLVERS, Mail: MailResolver(home).resolve}
 
     def resolved(block: Sequence[Version]) -> Iterable[PlainItem]:
         return resolvers[type(block[0])](home, block) if block else ()

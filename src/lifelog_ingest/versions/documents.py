@@ -97,7 +97,11 @@ def _resolve(home: Home, index: NoteIndex, document: Document) -> Iterator[Plain
             # The anchor of the new place is forgotten with the note, and then keeps out later edits of the file.
             yield UncountedEvent(Event(place, event.source, "anchor", read.ts, {"revises": read.text("revises")}))
             version = _version(home, event, current)
-            yield from [version] if is_withdrawn(current) else [UncountedEvent(version), current]
+            if is_withdrawn(current):
+                yield version
+            else:
+                yield UncountedEvent(version)
+                yield current
             return
     if copied := next((current for current, _ in alike if current.uid.startswith(event.uid)), None):
         yield copied

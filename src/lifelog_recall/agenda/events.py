@@ -73,8 +73,9 @@ def event_item(presenter: FactPresenter, event: Transcript) -> AgendaEvent:
     at_home = hours_of(start.astimezone(presenter.home.zone), end.astimezone(presenter.home.zone))
     reworded = {ALL_DAY: say(ALL_DAY), "declined": say("declined"), at_home: hours}
     told = " · ".join(reworded.get(part, part) for part in turn.text.split(" · "))
+    item = turn_item(presenter, turn, text=f"{days}: {told}")
     return AgendaEvent(
-        **dict(turn_item(presenter, turn, text=f"{days}: {told}")) | {"said_at": clock.shown(start)},
+        **dict(item.model_copy(update={"said_at": clock.shown(start)})),
         title=episode.title,
         started_at=clock.shown(start),
         ended_at=clock.shown(end),
