@@ -39,6 +39,7 @@ def _any_rule() -> Any:
     """All the rules in one pattern, which tells in one pass that an address or a link is no secret."""
     options = re2.Options()
     options.never_capture = True
+    options.log_errors = False  # Past its memory budget it only matches more slowly, but would say so.
     return re2.compile("|".join(f"(?:{rule.pattern})" for _, rule in _secret_rules()), options)
 
 

@@ -3,10 +3,9 @@
 import contextlib
 import re
 import unicodedata
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from lifelog_core.chunk_metadata import BY_DAY_ALONE, BY_FOLDER, BY_METADATA, BY_MODIFICATION, BY_NAME, BY_TAGS
 from lifelog_core.days import checked, day_of, parse_time
@@ -46,7 +45,7 @@ _FINISHING = timedelta(seconds=10)
 """How long after its end a recorder may take to close its file."""
 
 
-def recording_time(path: Path, metadata: dict[str, Any], info: AudioInfo, zone: ZoneInfo) -> tuple[datetime, str]:
+def recording_time(path: Path, metadata: dict[str, Any], info: AudioInfo, zone: tzinfo) -> tuple[datetime, str]:
     """The start, and where it came from."""
     if metadata.get("started_at"):
         return parse_time(metadata["started_at"], zone), BY_METADATA
@@ -62,7 +61,7 @@ def recording_time(path: Path, metadata: dict[str, Any], info: AudioInfo, zone: 
     return checked(tagged - length, zone) if is_end else tagged, BY_TAGS
 
 
-def _tagged_time(tags: dict[str, str], zone: ZoneInfo) -> datetime | None:
+def _tagged_time(tags: dict[str, str], zone: tzinfo) -> datetime | None:
     written = [tags.get(key, "") for key in _TIME_TAGS]
     # A Broadcast WAV has the day in one tag and the clock in another, each with any of several separators.
     if (day := _TAG_DAY.fullmatch(written[1])) and (clock := _TAG_CLOCK.fullmatch(written[2])):
@@ -75,7 +74,7 @@ def _tagged_time(tags: dict[str, str], zone: ZoneInfo) -> datetime | None:
     return None
 
 
-def file_time(path: Path, seconds: float, zone: ZoneInfo) -> tuple[datetime, str]:
+def file_time(path: Path, seconds: float, zone: tzinfo) -> tuple[datetime, str]:
     """When what a file holds began, if that lasted this long and the file's content does not say."""
     modified = datetime.fromtimestamp(path.stat().st_mtime, UTC) - timedelta(seconds=seconds)
     day, clock = _named_time(path.stem)

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from lifelog_core.days import ASSUMED_OFFSET, DAY, from_micros, has_offset, to_micros
 from lifelog_core.records import Event
-from lifelog_core.sources import coding, computer, recordings, shell, time_use, type_names, web
+from lifelog_core.sources import coding, computer, images, recordings, shell, time_use, transcripts, type_names, web
 from lifelog_core.sources.chat import whatsapp
 from lifelog_core.stays import Sighting
 from lifelog_resources.home import Home
@@ -44,7 +44,10 @@ def has_foreign_offset(home: Home, start: datetime, end: datetime, after: int = 
 
 
 def sightings_between(home: Home, start: datetime, end: datetime) -> Iterator[Sighting]:
-    """A stamp in UTC says nothing. Nor does one with the home zone's offset, if lifelog may have assumed that."""
+    """A stamp in UTC says nothing. One with the home zone's offset shows the owner at home only if it `is_stated`.
+
+    That means that the item itself gave the offset, and lifelog did not assume it for a bare clock time.
+    """
     for micros, seconds, is_stated in (*_of_events(home, start, end), *_of_chunks(home, start, end)):
         moment, offset = from_micros(micros), timedelta(seconds=seconds)
         if offset != moment.astimezone(home.zone).utcoffset():
@@ -61,8 +64,9 @@ def _of_events(home: Home, start: datetime, end: datetime) -> Iterator[tuple[int
 
     own_pictures = type_names(lambda event_type: event_type.has_picture and not event_type.is_message)
     is_live = events.c.type.in_(_AT_A_DEVICE) | holds('"is_self":true')
-    is_exported = (events.c.source == whatsapp.SOURCE) & holds('"order":')
-    is_stated = is_live & ~is_exported & ~holds(f'"{ASSUMED_OFFSET}":true')
+    # Only an exported WhatsApp message has `order`. It has a bare clock time, as a transcript's lines may.
+    is_bare = ((events.c.source == whatsapp.SOURCE) & holds('"order":')) | (events.c.type == transcripts.CUE.name)
+    is_stated = (is_live & ~is_bare & ~holds(f'"{ASSUMED_OFFSET}":true')) | holds(f'"{images.STATED_OFFSET}":true')
     own = sa.select(events.c.ts, events.c.utc_offset, is_stated.label("is_stated")).where(
         events.c.ts.between(to_micros(start), to_micros(end)),
         events.c.utc_offset != 0,
@@ -83,4 +87,5 @@ def _of_chunks(home: Home, start: datetime, end: datetime) -> Iterator[tuple[int
     with home.ledger.engine.connect() as db:
         for micros, seconds, stored in db.execute(query.where(within, chunks.c.utc_offset != 0)).all():
             metadata = json.loads(stored)
-            yield micros, seconds, "time_from" not in metadata and has_offset(metadata.get("started_at"))
+            is_from_device = "time_from" not in metadata  # An import notes where it found the time.
+            yield micros, seconds, is_from_device and has_offset(metadata.get("started_at"))

@@ -2,11 +2,14 @@
 
 import functools
 from dataclasses import dataclass
+from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifelog_core.errors import LifelogError
 from lifelog_core.words import plain, words_of
+from lifelog_core.zones import zone_named
 
 _EARTH_KM = 6371
 _FARTHEST_KM = 50
@@ -37,6 +40,7 @@ class _Place:
     country: str
     province: str
     other_names: str
+    zone: str
 
 
 @functools.cache
@@ -49,7 +53,9 @@ def _places() -> tuple[list[_Place], NDArray[np.float64]]:
     for city in data.get_cities().values():
         others = "\n".join(name for name in city["alternatenames"] if len(name) >= _SHORTEST_OTHER_NAME)
         name = city["name"].replace("\N{LATIN CAPITAL LETTER ETH}", "Đ")  # It stands for that in Vietnamese names.
-        places.append(_Place(name, countries[city["countrycode"]]["name"], city["admin1code"], others))
+        places.append(
+            _Place(name, countries[city["countrycode"]]["name"], city["admin1code"], others, city["timezone"])
+        )
         figures.append((np.radians(city["latitude"]), np.radians(city["longitude"]), city["population"]))
     return places, np.array(figures)
 
@@ -70,3 +76,14 @@ def town_at(latitude: float, longitude: float) -> Town | None:
     names = list(dict.fromkeys([near.name, city.name, city.country]))
     keys = {name_key(name) for name in (*names, *near.other_names.split("\n"), *city.other_names.split("\n"))}
     return Town(city.name, ", ".join(names), tuple(sorted(key for key in keys if key and key.isascii())))
+
+
+def zone_of_place(typed: str) -> ZoneInfo:
+    """A time zone by its own name, or by that of a town in it. Of several towns with one name, the largest."""
+    try:
+        return zone_named(typed)
+    except LifelogError:
+        (places, figures), key = _places(), name_key(typed)
+        if not (named := [at for at, place in enumerate(places) if name_key(place.name) == key]):
+            raise
+        return ZoneInfo(places[max(named, key=lambda at: figures[at, 2])].zone)

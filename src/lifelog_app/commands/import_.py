@@ -38,12 +38,12 @@ def command(
     from lifelog_app.file_import import import_paths
     from lifelog_core.dates.typed import first_day
     from lifelog_core.days import parse_time
-    from lifelog_core.zones import zone_named
     from lifelog_ingest.importers import Options
     from lifelog_resources.home import Home
+    from lifelog_resources.towns import zone_of_place
 
     home = Home()
-    zone = zone_named(timezone) if timezone else home.zone
+    zone = zone_of_place(timezone) if timezone else home.zone
     options = Options(
         zone,
         at=parse_time(at, zone) if at else None,

@@ -24,6 +24,7 @@ from lifelog_resources.graph.tables import GRAPH_FACTS, PORTRAIT, TEMPORAL_GRAPH
 from lifelog_resources.home import Home
 from lifelog_resources.index.windowing import turn_vectors
 from lifelog_resources.llm import LanguageModel
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.storage.day_tables import EPISODES, SUMMARIES, TRANSCRIPTS
 
 
@@ -48,7 +49,7 @@ def graph_facts(day: date, home: Home, language_model: LanguageModel) -> Partiti
             fact.id: fact
             for fact in ObservedFacts(episode, outlines[episode.id], turns, home.settings.language).facts()
         }
-        conversation = Conversation(episode, turns, home.zone, turn_vectors(turns, vectors))
+        conversation = Conversation(episode, turns, OwnerClock(home).zone_of(episode), turn_vectors(turns, vectors))
         stated, failed = understood_facts(home, language_model, conversation, counts)
         facts |= {fact.id: fact for fact in stated}
         failures += failed

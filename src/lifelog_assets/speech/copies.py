@@ -1,6 +1,7 @@
 """Finding imported files that hold the same sound, as a meeting does that was saved as both audio and video."""
 
 import json
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -61,12 +62,13 @@ def _sound_alike(home: Home, first: ChunkSpeech, other: ChunkSpeech) -> bool:
 
 def _is_within(home: Home, speech: ChunkSpeech, other: Chunk) -> bool:
     spans = speech.tracks[MIX]
-    third = -(-len(spans) // 3)
+    third = math.ceil(len(spans) / 3)
     for at in range(0, len(spans), third):
         start, end = max(spans[at : at + third], key=lambda span: span[1] - span[0])
         said = excerpt(home.raw.path(speech.chunk.sha256), start, end - start)
         around = excerpt(home.raw.path(other.sha256), max(start - _SLACK, 0), end - start + 2 * _SLACK)
-        if _best_correlation(said, np.pad(around, RATE)) < _SAME:
+        with_margins = np.pad(around, RATE)  # A second of silence, in case the other file is cut a little shorter.
+        if _best_correlation(said, with_margins) < _SAME:
             return False
     return True
 
@@ -78,6 +80,7 @@ def _best_correlation(part: Samples, whole: Samples) -> float:
     size = 1 << len(whole).bit_length()
     products = np.fft.irfft(np.fft.rfft(whole, size) * np.fft.rfft(part, size).conj(), size)
     energy = np.concatenate([[0.0], np.cumsum(np.square(whole, dtype=np.float64))])
+    # With a floor, or any part would fit a stretch of silence.
     under_part = np.maximum(energy[len(part) :] - energy[: -len(part)], energy[-1] * 1e-4)
     norms = np.sqrt(under_part * float(part @ part)) + 1e-12
     return float(np.max(np.abs(products[: len(norms)]) / norms))

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from pathlib import PurePath
 from zoneinfo import ZoneInfo
 
 from lifelog_core.drafts import DraftTurn, EpisodeDraft, events_on
@@ -93,6 +94,13 @@ def document_turns(first: Event, version: Event) -> list[DraftTurn]:
     return turns
 
 
+def _about_note(version: Event) -> str:
+    """Its properties. In a vault a note goes by its file's name, so that is added if its title is another."""
+    name = PurePath(version.text("path")).stem
+    named = {} if len(name) < 3 or name.lower() in version.text("title").lower() else {"file": [name]}
+    return properties_text(stored_properties(version) | named)
+
+
 def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[EpisodeDraft]:
     by_anchor: dict[str, list[Event]] = defaultdict(list)
     for version in sorted(filter(DOCUMENT.has, events), key=lambda event: event.position):
@@ -107,7 +115,7 @@ def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[Episo
         elif kind is DOCUMENT_KIND:
             yield EpisodeDraft(kind.name, newest.text("title"), document_turns(anchor, newest), unsaid=unsaid)
         else:
-            texts = [*paragraphs_of(newest.text("text")), *paragraphs_of(properties_text(stored_properties(newest)))]
+            texts = [*paragraphs_of(newest.text("text")), *paragraphs_of(_about_note(newest))]
             said = [DraftTurn(anchor, OWNER, text) for text in texts]
             details = task_days((version for version in versions if not is_withdrawn(version)), zone)
             yield EpisodeDraft(kind.name, newest.text("title"), said, details, unsaid=unsaid)

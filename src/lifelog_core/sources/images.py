@@ -11,10 +11,12 @@ from lifelog_core.records import Event
 from lifelog_core.source_declarations import EpisodeKind, EventType, JournalSection, Source
 
 MOST_FRAMES = 6
+STATED_OFFSET = "stated_offset"
+"""In a payload: its EXIF gave the offset of its time."""
 
 IMAGE_FILE = EventType(
     "image",
-    ("name", "sha256", "is_video", "chunk_id"),
+    ("name", "sha256", "is_video", "chunk_id", STATED_OFFSET),
     raw_file_source="image",
     has_picture=True,
     fingerprints=lambda image: [f"image {int(image.ts.timestamp())} {PurePath(image.text('name')).stem}"],

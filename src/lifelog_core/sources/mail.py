@@ -108,15 +108,18 @@ def drafts(events: Sequence[Event], day: date, zone: ZoneInfo) -> Iterator[Episo
 
 
 def _thread_draft(thread: str, sent: Sequence[Event], parts: dict[str, list[Event]]) -> EpisodeDraft:
-    said, unsaid = [], []
+    said, all_parts = [], []
     for mail in sent:
-        unsaid += (own := parts.get(mail.uid, []))
+        all_parts += (its_parts := parts.get(mail.uid, []))
         said.append(DraftTurn(mail, sender_of(mail), mail.text("text") or "[mail]"))
-        said += [DraftTurn(part, sender_of(mail), part.text("text")) for part in filter(SIGNATURE.has, own)]
-        if not any(part.payload.get("found") for part in own):
-            said += [DraftTurn(part, "", f"[quoted] {part.text('text')}") for part in filter(QUOTATION.has, own)]
-    details = {"thread": thread, "with": _others_in(sent), NOT_STATED: [part.uid for part in unsaid]}
-    return EpisodeDraft(THREAD.name, sent[0].text("thread"), said, details, unsaid=unsaid)
+        said += [DraftTurn(part, sender_of(mail), part.text("text")) for part in filter(SIGNATURE.has, its_parts)]
+        if not any(part.payload.get("found") for part in its_parts):
+            said += [DraftTurn(part, "", f"[quoted] {part.text('text')}") for part in filter(QUOTATION.has, its_parts)]
+    others = _others_in(sent)
+    details = {"thread": thread, "with": others, NOT_STATED: [part.uid for part in all_parts]}
+    if len(others) == 1 and all(len(list_in(mail.payload, "to")) == 1 for mail in sent):
+        details["addressed"] = [OWNER, *others]  # A promise is owed to the other one, who may not have written yet.
+    return EpisodeDraft(THREAD.name, sent[0].text("thread"), said, details, unsaid=all_parts)
 
 
 def _others_in(sent: Sequence[Event]) -> list[str]:

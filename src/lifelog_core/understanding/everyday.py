@@ -88,7 +88,8 @@ class _Reader:
         self._passages, self._medium = exchange.passages, exchange.medium
         scores = scores_of(exchange, weights)
         self._alone, self._scores = scores.alone, scores.in_context
-        self._speakers = list(dict.fromkeys(turn.speaker for turn in conversation.turns))
+        silent = conversation.episode.details.get("addressed") or ()
+        self._speakers = list(dict.fromkeys([*(turn.speaker for turn in conversation.turns), *silent]))
         for at, passage in enumerate(self._passages):
             if _REMIND in passage.cues and _SETS_REMINDER.search(plain(passage.text)):
                 self._scores[at, PROMISE] = max(self._scores[at, PROMISE], _SURE_REMINDER)

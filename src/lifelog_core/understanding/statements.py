@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, tzinfo
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,8 @@ FITTED_EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L
 class Conversation:
     episode: Episode
     turns: Sequence[Turn]
-    zone: ZoneInfo
+    zone: tzinfo
+    """Where the owner was."""
     vectors: NDArray[np.float32] | None = None
     """One row of unit length for each turn, from `FITTED_EMBEDDING_MODEL`. A long turn has the mean of its pieces."""
 

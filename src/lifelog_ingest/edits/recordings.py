@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
@@ -26,6 +27,7 @@ from lifelog_ingest.importers import Recording
 from lifelog_resources.current_episodes import find_transcript
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.moving import move_chunks
+from lifelog_resources.owner_clock import OwnerClock
 
 _TRUST = {BY_MODIFICATION: 0, BY_DAY_ALONE: 1, BY_FOLDER: 2, BY_NAME: 3, BY_TAGS: 3, BY_METADATA: 4}
 
@@ -41,7 +43,7 @@ class Retimed(BaseModel):
 
 def retime(home: Home, recording: str, started_at: str) -> Retimed:
     """Say when a chunk began, or the first file of an episode. The episode's other files move with that one."""
-    start = parse_time(started_at, home.zone)
+    start = OwnerClock(home).read_clock(partial(parse_time, started_at))
     with home.lock("raw"):  # No forgetting begins halfway.
         chunks = _chunks_named(home, recording)
         starts = [(chunk, checked(start + (chunk.started_at - chunks[0].started_at), home.zone)) for chunk in chunks]

@@ -52,6 +52,7 @@ from lifelog_resources.graph.succession import detail_key
 from lifelog_resources.graph.tables import GRAPH_FACTS, rejected_as
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.erasing import unfinished_forgettings
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.storage.day_tables import DamagedTableError
 from lifelog_resources.voices.decisions import folded
 
@@ -123,7 +124,7 @@ def _found_facts(home: Home, transcript: Transcript) -> list[Fact]:
     with contextlib.suppress(DamagedTableError):
         facts += home.days.read(GRAPH_FACTS, transcript.day)
     if kind_named(transcript.episode.kind).editable:
-        note = Conversation(transcript.episode, transcript.turns, home.zone)
+        note = Conversation(transcript.episode, transcript.turns, OwnerClock(home).zone_of(transcript.episode))
         facts += facts_of(note, statements_in(note))
     return list({fact.id: fact for fact in facts}.values())
 

@@ -3,11 +3,12 @@
 from datetime import UTC, date, datetime, time
 
 from lifelog_core.dates.typed import parse_span
-from lifelog_core.days import DAY, FIRST_DAY, LAST_DAY, now
+from lifelog_core.days import DAY, FIRST_DAY, LAST_DAY, day_of, now
 from lifelog_core.errors import LifelogError
 from lifelog_core.sources.travel import TRIP
-from lifelog_core.zones import zone_named
+from lifelog_resources.graph.tables import GRAPH_FACTS
 from lifelog_resources.home import Home
+from lifelog_resources.towns import zone_of_place
 
 HOME = "home"
 _LONGEST = 366 * DAY
@@ -19,7 +20,7 @@ def declare_trip(home: Home, typed_zone: str, since: str | None = None, until: s
 
     Without `until` it is the days that `since` names, and with neither it is from now to the end of tomorrow.
     """
-    zone = home.zone if typed_zone.strip().lower() in (HOME, "nhà") else zone_named(typed_zone)
+    zone = home.zone if typed_zone.strip().lower() in (HOME, "nhà") else zone_of_place(typed_zone)
     first, last = _days(home, since, until, now().astimezone(zone).date())
     start, end = (datetime.combine(day, time(), zone).astimezone(UTC) for day in (first, last + DAY))
     _decide(home, str(zone), start if since else now(), end)
@@ -45,3 +46,7 @@ def _days(home: Home, since: str | None, until: str | None, today: date) -> tupl
 
 def _decide(home: Home, zone: str, start: datetime, end: datetime) -> None:
     home.decide(TRIP.name, zone=zone, **{"from": start.isoformat(), "until": end.isoformat()})
+    # "Tomorrow" may now mean another day.
+    home.stamps.invalidate(
+        [GRAPH_FACTS.name], list(home.ledger.marks(day_of(start, home.zone), day_of(end, home.zone)))
+    )

@@ -12,7 +12,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, tzinfo
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 from zoneinfo import ZoneInfo
@@ -42,6 +42,12 @@ class Options:
     """Files pass through there, so a name that comes again says nothing of what it holds."""
     last_own_message: Callable[[str], Event | None] = lambda source: None
     """The owner's last stored message of a source, by which a later import knows them without `me`."""
+    read_clock: Callable[[Callable[[tzinfo], datetime]], datetime] | None = None
+    """`OwnerClock.read_clock`, unless the owner gave `zone`."""
+
+    def moment(self, read_in: Callable[[tzinfo], datetime]) -> datetime:
+        """The moment of a time that a device's clock showed. `read_in` gives it for any zone that is assumed."""
+        return self.read_clock(read_in) if self.read_clock else read_in(self.zone)
 
     def with_earlier_me(self, source: str) -> "Options":
         """If `me` is not given, with the name that the owner last had in this source, where one is stored."""
@@ -82,7 +88,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Picture:
-    """An event, with the file that it refers to."""
+    """An event, with the file that it refers to and that is kept in `raw/`: an image, a scan or a document."""
 
     path: Path
     event: Event

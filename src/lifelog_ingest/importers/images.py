@@ -3,12 +3,13 @@
 import contextlib
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC
 from pathlib import Path
 
-from lifelog_core.days import parse_time
+from lifelog_core.days import has_offset, parse_time
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import Event
+from lifelog_core.sources.images import STATED_OFFSET
 from lifelog_ingest.importers import Item, Options, Picture
 from lifelog_ingest.recording_time import file_time
 from lifelog_resources.storage.raw_files import sha256_of
@@ -27,7 +28,8 @@ def recognises(path: Path, head: str) -> bool:
         return bool(_MAGIC.match(file.read(16)))
 
 
-def _taken(path: Path, options: Options) -> datetime | None:
+def _exif_time(path: Path) -> str:
+    """In ISO 8601, with an offset if it gives one. Empty if it has none, as from a camera that writes zeros."""
     from lifelog_resources.models.image_text import opened
 
     with opened(path) as image:
@@ -35,12 +37,15 @@ def _taken(path: Path, options: Options) -> datetime | None:
         tags = {**exif, **exif.get_ifd(_EXIF)}
     for pair in _CLOCK_AND_OFFSET_TAGS:
         clock, offset = (str(tags.get(tag, "")).strip("\0 :") for tag in pair)
-        with contextlib.suppress(LifelogError):  # A camera with no clock writes zeros.
-            return parse_time(re.sub(r"^(\d{4})\D(\d\d)\D", r"\1-\2-", clock) + offset, options.zone)
-    return None
+        written = re.sub(r"^(\d{4})\D(\d\d)\D", r"\1-\2-", clock) + offset
+        with contextlib.suppress(LifelogError):
+            parse_time(written, UTC)
+            return written
+    return ""
 
 
 def read(path: Path, options: Options) -> Iterator[Item]:
-    taken, sha256 = _taken(path, options), sha256_of(path)
-    ts = options.at or taken or file_time(path, 0, options.zone)[0]
-    yield Picture(path, Event(f"image:{sha256}", "image", "image", ts, {"sha256": sha256, "name": path.name}))
+    taken, sha256 = _exif_time(path), sha256_of(path)
+    ts = options.at or options.moment(lambda zone: parse_time(taken, zone) if taken else file_time(path, 0, zone)[0])
+    payload = {"sha256": sha256, "name": path.name, STATED_OFFSET: not options.at and has_offset(taken)}
+    yield Picture(path, Event(f"image:{sha256}", "image", "image", ts, payload))

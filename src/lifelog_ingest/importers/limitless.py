@@ -67,8 +67,8 @@ def _utterance(line: str, options: Options) -> Utterance | None:
     if linked := _LINKED.match(line):
         return Utterance(checked(epoch_time(linked[2]), options.zone), linked[1], linked[3], linked[1] == _OWNER)
     if listed := _LISTED.match(line):  # The API writes the month first, whoever asks.
-        clock = datetime.strptime(" ".join(listed.groups()[1:4]), "%m/%d/%y %I:%M %p").replace(tzinfo=options.zone)
-        return Utterance(checked(clock, options.zone), listed[1], listed[5], listed[1] == _OWNER)
+        clock = datetime.strptime(" ".join(listed.groups()[1:4]), "%m/%d/%y %I:%M %p")  # noqa: DTZ007
+        return Utterance(options.moment(lambda zone: checked(clock, zone)), listed[1], listed[5], listed[1] == _OWNER)
     return None
 
 

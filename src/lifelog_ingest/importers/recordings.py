@@ -63,7 +63,8 @@ def read(path: Path, options: Options) -> Iterator[Item]:
     if options.at:
         started_at, time_from = options.at, BY_FLAG
     else:
-        started_at, time_from = recording_time(path, metadata, info, options.zone)
+        time_from = recording_time(path, metadata, info, options.zone)[1]
+        started_at = options.moment(lambda zone: recording_time(path, metadata, info, zone)[0])
     if not info.channels:
         yield SilentVideo(path, started_at)
         return

@@ -37,6 +37,10 @@ _DECORATION = re.compile(r"<?(?:https?://|mailto:)[^\s>]+>?|\[(?:image|cid):[^\]
 _WORD = re.compile(r"[^\W_]+")
 _SIGNATURE_LINES = 15
 _DISTINCTIVE_WORDS = 4
+_NARROWEST_WRAP, _WIDEST_WRAP = 68, 81
+"""The widths at which mail programs break lines."""
+_MOST_CHARACTERS_SEARCHED = 2 * 10**9
+"""So that two huge mails cannot take hours."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,10 @@ def _attribution_length(lines: Sequence[str], at: int) -> int:
 
 
 def _opens_history(lines: Sequence[str], at: int) -> bool:
-    """A journey also has `From:`, `To:` and `Date:`, but no address and no subject."""
+    """Whether an earlier mail begins here, under a divider or a block of headers.
+
+    A ticket also has `From:`, `To:` and `Date:`, so the block must hold an address or a subject.
+    """
     if not _FROM.match(lines[at]):
         return len(lines[at]) < 100 and bool(_DIVIDER.fullmatch(lines[at]))
     block = [line for line in lines[at : at + 10] if _HEADER.match(line)]
@@ -113,7 +120,8 @@ def unwrapped(lines: Iterable[str]) -> str:
     parts, previous = [], ""
     for line in lines:
         if line or previous:
-            was_cut = line and len(previous) < 82 and len(previous) + len(line.split(" ", 1)[0]) >= 68
+            with_next_word = len(previous) + len(line.split(" ", 1)[0])
+            was_cut = line and len(previous) <= _WIDEST_WRAP and with_next_word >= _NARROWEST_WRAP
             parts += [" " if was_cut and not _LIST_ITEM.match(line) else "\n", line]
         previous = line
     return "".join(parts).strip()
@@ -136,7 +144,7 @@ class KnownText:
     def __init__(self, texts: Iterable[str]) -> None:
         self._lines = [words for text in texts for line in text.split("\n") if (words := _words(line))]
         self._whole_lines, self._all = set(self._lines), f" {' '.join(self._lines)} "
-        self._searches_left = 2 * 10**9 // len(self._all)  # So that two huge mails cannot take hours.
+        self._searches_left = _MOST_CHARACTERS_SEARCHED // len(self._all)
 
     def _holds(self, words: str, before: str) -> bool:
         """A short line, such as an answer of "yes", is a quotation only where it stood."""
@@ -155,12 +163,14 @@ class KnownText:
             length = (_attribution_length(lines, at) or 1) if lines[at] else 1
             line, at = " ".join(lines[at : at + length]), at + length
             if not (words := _words(line)):
-                kept += [line] if "://" in line and not any_known else [""] if kept and not line else []
+                is_new_link, is_paragraph_break = "://" in line and not any_known, kept and not line
+                if is_new_link or is_paragraph_break:
+                    kept.append(line)
             elif self._holds(words, before):
                 before, any_known = words, True
                 frame.clear()
             elif is_frame(line) or (frame and at > 1 and lines[at - 2] and "@" in line):
-                frame.append(line)
+                frame.append(line)  # A header, or the addresses that go on under one.
             elif self._lines and self._holds(_words(mask(line)), before):
                 any_known = True
             else:

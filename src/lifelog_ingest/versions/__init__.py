@@ -45,7 +45,8 @@ def resolve_versions(home: Home, items: Iterable[Item]) -> Iterator[PlainItem]:
     """The items of one file, with each `Version` turned into the events that it calls for."""
     block: list[Version] = []
     characters = 0
-    resolvers: dict[type, _Resolver] = {**_RESOLVERS, Mail: MailResolver(home).resolve}
+    mail = MailResolver(home)  # It remembers earlier blocks.
+    resolvers: dict[type, _Resolver] = {**_RESOLVERS, Mail: lambda _, mails: mail.resolve(mails)}
 
     def resolved(block: Sequence[Version]) -> Iterable[PlainItem]:
         return resolvers[type(block[0])](home, block) if block else ()

@@ -81,6 +81,14 @@ def withdraw(home: Home, path: Path) -> int:
 
 
 def _resolve(home: Home, index: NoteIndex, document: Document) -> Iterator[PlainItem]:
+    """The events for one file, by the first of these that it is.
+
+    1. At the place (the digest of a path) of a stored note: that note, or its next version.
+    2. With the text of a note whose file is gone: that note, renamed.
+    3. With the name and text of a note whose file is still there: a copy, which is not stored. A version's uid begins
+       with the digest of its name and text.
+    4. A new note, with the anchor event that all its versions will revise.
+    """
     event, place = document.event, _place(document.event)
     once_here = index.notes(place)
     if history := next((history for history in once_here if _place(history[-1]) == place), None):

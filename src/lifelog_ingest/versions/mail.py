@@ -7,10 +7,10 @@ from lifelog_core.event_payloads import list_in
 from lifelog_core.records import Event
 from lifelog_core.source_declarations import EventType
 from lifelog_core.sources.mail import ADDRESS, MAIL_SOURCE, QUOTATION, SIGNATURE, mail_uid
+from lifelog_ingest.document_text import MAX_TEXT
 from lifelog_ingest.importers import PlainItem, UncountedEvent
 from lifelog_ingest.mail.bodies import KnownText, is_frame, unwrapped
 from lifelog_ingest.mail.parsing import MOST_REFERENCES, Mail, id_of
-from lifelog_ingest.payloads import MAX_CHARACTERS
 from lifelog_resources.decisions.chats import BlockedChats
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.lookups import forgotten_uids, revisions_of
@@ -40,7 +40,12 @@ def _ancestors(mail: Event) -> list[str]:
 
 
 class MailResolver:
-    """For the mails of one file or one reading of an account, oldest first."""
+    """For the mails of one file or one reading of an account, oldest first.
+
+    An event is looked for by its uid in three places. `_recent` and `_older` hold what this import has made, which may
+    not be in the ledger yet; when the first is full it takes the second's place. `_stored` holds what was loaded from
+    the ledger for the current block of mails, and None for what is not there.
+    """
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -50,7 +55,8 @@ class MailResolver:
         self._stored: dict[str, Event | None] = {}
         self._forgotten: set[str] = set()
 
-    def resolve(self, home: Home, mails: Sequence[Mail]) -> Iterator[PlainItem]:
+    def resolve(self, mails: Sequence[Mail]) -> Iterator[PlainItem]:
+        home = self._home
         if self._mails_in_recent >= _RECENT_MAILS:
             self._older, self._recent, self._mails_in_recent = self._recent, {}, 0
         self._mails_in_recent += len(mails)
@@ -123,9 +129,9 @@ class MailResolver:
             }
             if payload["reference_ids"] and not self._known(mail_uid(parent := payload["reference_ids"][-1])):
                 about["quoted_id"] = parent
-            # One that is too long is counted, so that it is reported.
+            # An uncounted event that is too long would be dropped unseen. As a plain event, it is reported.
             for item in self._once(_quotation_uid(event.uid), QUOTATION, event, about | {"text": quoted}):
-                yield item.event if len(quoted) > MAX_CHARACTERS - 10_000 else item
+                yield item.event if len(quoted) > MAX_TEXT else item
         yield from self._addresses(event)
         yield event
 

@@ -9,7 +9,7 @@ from lifelog_core.plurals import counted
 from lifelog_core.sources.documents import DOCUMENT, FILE_SOURCES
 from lifelog_ingest.importers import Options
 from lifelog_ingest.importers.recordings import SUFFIXES, sidecar_of
-from lifelog_ingest.importing import ImportReport, import_file
+from lifelog_ingest.importing import ImportReport, files_in, import_file
 from lifelog_ingest.inbox import QUIET_SECONDS
 from lifelog_ingest.versions.documents import withdraw
 from lifelog_ingest.watching.bookmarks import listed_folders
@@ -26,7 +26,7 @@ def watched_folders(home: Home) -> list[Path]:
 
 
 def changes(home: Home) -> list[object]:
-    """What there is to take in, as something that differs when that does."""
+    """The new, changed and deleted files. A sensor starts a run when this list is not empty and is new."""
     found: list[object] = []
     for folder in watched_folders(home):
         marks = FolderMarks(home, folder)
@@ -112,7 +112,7 @@ def _is_blank(path: Path) -> bool:
 
 def _withdraw_deleted(home: Home, folder: Path, marks: FolderMarks, seen: Scan) -> int:
     """Take the notes and documents whose files are gone out of search. Recordings, photos and messages stay."""
-    gone, count = seen.gone(marks), 0
+    gone, deleted = seen.gone(marks), []
     if gone or marks.is_new:  # With no marks, only the ledger knows what the folder held.
         versions = (
             version for source in FILE_SOURCES for version in home.ledger.events_of_type(source, [DOCUMENT.name])
@@ -120,7 +120,17 @@ def _withdraw_deleted(home: Home, folder: Path, marks: FolderMarks, seen: Scan) 
         for name in {version.text("path") for version in versions} - {""}:
             is_missing = key_of(name) in gone or (marks.is_new and key_of(name) not in seen.present)
             if is_missing and Path(name).is_relative_to(folder) and not os.path.lexists(name):
-                count += withdraw(home, Path(name))
+                deleted.append(Path(name))
+    _follow_copies(home, {path.name for path in deleted})
+    count = sum(withdraw(home, path) for path in deleted)
     for key in gone:
         del marks.files[key]
     return count
+
+
+def _follow_copies(home: Home, names: set[str]) -> None:
+    """A copy of a file is not stored. When the original is deleted, reading the copy again puts it in its place."""
+    for folder in watched_folders(home) if names else ():
+        for path in files_in(folder, left_out=[home.root]):
+            if path.name in names:
+                import_file(home, path, Options(home.zone))

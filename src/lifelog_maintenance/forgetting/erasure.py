@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from typing import Literal
 
 from lifelog_core.chunk_metadata import is_undated
-from lifelog_core.days import DAY, day_of, each_day, now, shown, to_micros
+from lifelog_core.days import DAY, day_of, each_day, now, to_micros
 from lifelog_core.facts import digest
 from lifelog_core.records import EPISODE_GAP, OWNER_SOURCE, Chunk, Episode, Event
 from lifelog_core.reviews import Review, TurnPlace
@@ -16,6 +16,8 @@ from lifelog_core.sources import kind_named, route, type_of
 from lifelog_core.sources.images import frames_uid
 from lifelog_core.sources.recordings import MOVED
 from lifelog_core.sources.reviews import REVIEW
+from lifelog_core.words import clipped
+from lifelog_maintenance.forgetting.mail_copies import later_copies
 from lifelog_maintenance.forgetting.mentions import MentionFinder
 from lifelog_maintenance.forgetting.preview import BACKUPS, ErasedEpisode, Preview, TextMatch
 from lifelog_maintenance.forgetting.quotations import without_quotations
@@ -26,6 +28,7 @@ from lifelog_resources.graph.tables import REJECTED, RESTORED
 from lifelog_resources.home import Home
 from lifelog_resources.ledger import erasing
 from lifelog_resources.ledger.erasing import ErasedSpan, covers, cuts_in
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.storage.day_tables import EPISODES
 
 ALL_MATCHES = "all"
@@ -83,6 +86,10 @@ class Erasure:
         """Choose these events, except any that arrived after the owner was shown the preview."""
         self.events |= {event.uid: event for event in events if event.position <= self.position}
 
+    def time_of(self, moment: datetime) -> str:
+        """As the preview shows it: by the clock where the owner was."""
+        return OwnerClock(self.home).shown(moment)
+
     def offer(self, match_id: str, kind: Literal["mention", "lines", "file"], text: str, doubtful: bool) -> bool:
         """List a match in the preview. Gives whether it is erased."""
         wanted = not doubtful or match_id in self.also or ALL_MATCHES in self.also
@@ -133,6 +140,11 @@ class Erasure:
         self._add_dependents(event for event in ledger.decisions(REVIEW.name) if self._reviews(event, items))
         changes = ledger.decisions(CHANGED, REJECTED, RESTORED)
         self._add_dependents(event for event in changes if self._cites(event, items))
+        for copy in list(later_copies(ledger, self.events.values())):
+            excerpt = clipped(copy.text("name") or copy.text("text"), 120)
+            text = f"{self.time_of(copy.ts)[:16]} {type_of(copy).label}: {excerpt}"
+            if copy.position <= self.position and self.offer(event_match_id(copy), "mention", text, doubtful=False):
+                self.add_events([copy])
         unchecked = list(self.events)
         while unchecked:
             about = {event.uid: event for event in erasing.events_about(ledger, unchecked)}
@@ -266,7 +278,7 @@ class Erasure:
                     episode_id=episode.id,
                     kind=episode.kind,
                     title=episode.title,
-                    started_at=shown(episode.started_at, self.home.zone),
+                    started_at=self.time_of(episode.started_at),
                     whole=whole(episode),
                 )
                 for episode in self.episodes(with_unprocessed=True)

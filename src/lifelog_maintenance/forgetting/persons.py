@@ -8,7 +8,6 @@ from datetime import date, timedelta
 
 from lifelog_core import notes, written_corrections
 from lifelog_core.chunk_metadata import is_undated
-from lifelog_core.days import shown
 from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import is_direct, thread_of
 from lifelog_core.facts import digest, node_id, person_node
@@ -186,7 +185,7 @@ def _offer_mentions(erasure: Erasure, finder: MentionFinder, named_events: Itera
         labels.setdefault(_first_version(version), _label(version))
     for item in home.ledger.events_by_uid([uid for uid in item_texts if uid not in erasure.events]):
         if item.position <= erasure.position and (mention := finder.find(*item_texts[item.uid])):
-            text = f"{shown(item.ts, home.zone)[:16]} {labels[item.uid]}: {mention.excerpt}"
+            text = f"{erasure.time_of(item.ts)[:16]} {labels[item.uid]}: {mention.excerpt}"
             if erasure.offer(event_match_id(item), "mention", text, mention.doubtful):
                 erasure.add_events([item])
 
@@ -210,7 +209,7 @@ def _offer_spoken(erasure: Erasure, turn: Turn, mention: Mention) -> None:
     is_spared = chunk and is_undated(chunk) and chunk.id not in erasure.heard_in
     if turn.chunk_id in erasure.chunks or (is_covered and not is_spared):
         return
-    text = f"{shown(turn.ts, erasure.home.zone)[:16]} spoken: {mention.excerpt}"
+    text = f"{erasure.time_of(turn.ts)[:16]} spoken: {mention.excerpt}"
     if erasure.offer(digest(turn.chunk_id, turn.start), "mention", text, mention.doubtful):
         erasure.heard_in.add(turn.chunk_id or "")
         erasure.spans.add(ErasedSpan(turn.ts - _BESIDE_A_TURN, ended_at + _BESIDE_A_TURN, sound_only=True))

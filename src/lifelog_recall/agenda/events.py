@@ -70,6 +70,7 @@ def event_item(presenter: FactPresenter, event: Transcript) -> AgendaEvent:
     days, hours = say.days(event.day, last_day_of(presenter, event)), hours_of(start, end)
     if clock.shown_if_away(start):
         hours += f" {timezone(start.utcoffset() or timedelta())}"
+    # The turn was written with the hours of the home zone, and in English.
     at_home = hours_of(start.astimezone(presenter.home.zone), end.astimezone(presenter.home.zone))
     reworded = {ALL_DAY: say(ALL_DAY), "declined": say("declined"), at_home: hours}
     told = " · ".join(reworded.get(part, part) for part in turn.text.split(" · "))

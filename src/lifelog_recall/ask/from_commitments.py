@@ -7,9 +7,11 @@ from lifelog_core.facts import Fact
 from lifelog_core.understanding.details.patterns import any_of, lenient
 from lifelog_recall.ask.answer import Answer
 from lifelog_recall.ask.asked import SAYS_I, Asked, share_held
+from lifelog_recall.graph.items import turn_item
 from lifelog_recall.graph.statements import commitment_statement, open_commitments
 from lifelog_resources.decisions.links import ME
 
+_NEAREST = 3
 _PROMISES = any_of(
     r"promis(?:e|es|ed)|owes?|owed|commit(?:ments?|ted)|to-?dos?(?: list)?",
     r"tasks?|action items?|open items?|on my plate|outstanding",
@@ -52,10 +54,12 @@ def from_commitments(asked: Asked) -> Answer | None:
         )
     if subject:  # It may have been said in a way that was not taken for a commitment.
         return None
+    # A promise that was not found as one may be among their turns.
+    nearest = asked.search().turns[:_NEAREST] if asked.people else []
     return Answer(
         answered=False,
         answer=say("No such open commitment is recorded."),
-        evidence=[],
+        evidence=[turn_item(asked.presenter, hit.turn) for hit in nearest],
         source="commitments",
         notes=notes,
     )

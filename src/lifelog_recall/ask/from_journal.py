@@ -6,6 +6,7 @@ from lifelog_core.records import Turn
 from lifelog_core.sources import kind_named
 from lifelog_core.understanding.details.patterns import any_of
 from lifelog_core.understanding.requests import is_mere_reply
+from lifelog_recall.agenda.events import event_item
 from lifelog_recall.ask.answer import MOST_EVIDENCE, Answer
 from lifelog_recall.ask.asked import Asked, share_held
 from lifelog_recall.graph.items import Item, turn_item, with_text
@@ -65,10 +66,11 @@ def from_journal(asked: Asked) -> Answer | None:
     for outline in sorted(outlines, key=lambda outline: (not kind_named(outline.kind).taking_part, -outline.weight))[
         :MOST_EVIDENCE
     ]:
-        turns = (
-            {turn.n: turn for turn in found.turns} if (found := find_transcript(asked.home, outline.episode_id)) else {}
-        )
-        if turn := turns.get(outline.lines[0].n if outline.lines else 1):
+        found = find_transcript(asked.home, outline.episode_id)
+        turns = {turn.n: turn for turn in found.turns} if found else {}
+        if found and turns and kind_named(outline.kind).scheduled:
+            items.append(event_item(presenter, found))
+        elif turn := turns.get(outline.lines[0].n if outline.lines else 1):
             item = turn_item(presenter, turn, best_sentence(turn.text, outline.lines[0].text if outline.lines else ""))
             said, title = item.text.partition(" ")[2], presenter.text(outline.title)
             items.append(

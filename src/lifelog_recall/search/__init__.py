@@ -68,7 +68,6 @@ def search(
     if not question.text and not where.narrows():
         return SearchAnswer(passages=[], notes=["The query is empty: give some words, or a filter."])
     ranking = ranked_turns(home, question, where, names, offset + turns)
-    add_pictures(home, ranking, question, where, offset + turns)
     if len(query) > LONGEST_QUERY:
         ranking.notes.append(f"Only the first {LONGEST_QUERY} characters of the query were used.")
     if not ranking.turns:
@@ -93,7 +92,13 @@ def search(
 
 
 def ranked_turns(home: Home, question: Question, where: WindowFilter, names: Names, wanted: int) -> Ranking:
-    """The best turns of all that the home now holds: the index, what it still lacks, and the coming events."""
+    """The best turns of all that the home holds: the index, what it still lacks, coming events and pictures."""
+    ranking = _ranked_by_words(home, question, where, names, wanted)
+    add_pictures(home, ranking, question, where, wanted)
+    return ranking
+
+
+def _ranked_by_words(home: Home, question: Question, where: WindowFilter, names: Names, wanted: int) -> Ranking:
     days_asked = list(question.dates.coming)
     if where.start and (where.end or where.start > now()):
         days_asked.append((day_of(where.start, home.zone), day_of(where.end, home.zone) if where.end else LAST_DAY))

@@ -19,6 +19,7 @@ from lifelog_recall.search.ranking import Ranking
 from lifelog_resources.home import Home
 from lifelog_resources.index.rows import WindowFilter
 from lifelog_resources.index.windows import WINDOWS
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.pictures import PICTURE_EMBEDDINGS, PictureEmbedding
 from lifelog_resources.towns import name_key
 
@@ -26,7 +27,7 @@ _LEAST_SIMILARITY = 0.085
 _LEAST_WHEN_NOT_ASKED_FOR = 0.11
 """Higher, since a picture that is found takes the place of "Nothing is close"."""
 _BELOW_THE_BEST = 0.035
-_WHEN_NOT_ASKED_FOR = 3
+_MOST_PICTURES_WHEN_NOT_ASKED_FOR = 3
 _LONGEST_TOWN_NAME = 5
 _PICTURE = (
     r"\b(?:photo(?:graph)?s?|pictures?|pics?|images?|screenshots?|selfies?|videos?|hình ảnh|hinh anh|anh chup"
@@ -34,8 +35,8 @@ _PICTURE = (
 )
 _NAMES_PICTURES = re.compile(_PICTURE, re.IGNORECASE)
 _ASKING = """a all an any are at did do find for from get have i in is look me my near of on our please search show
-some taken take that the those took was we were where which with bức các chụp cho có của cái đã hãy hồi kiếm lúc mình
-mấy những ở tại tấm tìm tôi trong vào về xem"""
+some taken take that the those took was we were where which with bức các chụp cho có của cái đã đâu hãy hồi kiếm lúc
+mình mấy những ở tại tấm tìm tôi trong vào về xem"""
 _ASKING_WORDS = frozenset(_ASKING.split())
 """What a request for pictures holds besides what they show."""
 
@@ -78,14 +79,17 @@ def add_pictures(home: Home, ranking: Ranking, question: Question, where: Window
         return
     try:
         matching = _matching(home, question, where, is_asked_for)
-        found = list(islice(_turns_of(home, matching, where), wanted + 1 if is_asked_for else _WHEN_NOT_ASKED_FOR))
+        found = list(
+            islice(_turns_of(home, matching, where), wanted + 1 if is_asked_for else _MOST_PICTURES_WHEN_NOT_ASKED_FOR)
+        )
     except LifelogError as error:
         ranking.notes.append(f"Pictures were not searched by what they show. {error}")
         return
     if found:
         places = {(candidate.turn.episode_id, candidate.turn.n) for candidate in found}
         others = [other for other in ranking.turns if (other.turn.episode_id, other.turn.n) not in places]
-        ranking.turns, ranking.closeness = found + others, max(ranking.closeness, 0)
+        ranking.turns, ranking.on_subject = found + others, ranking.on_subject | places
+        ranking.closeness = max(ranking.closeness, 0)  # From 0 up, a ranking counts as close.
 
 
 def _matching(home: Home, question: Question, where: WindowFilter, is_asked_for: bool) -> list[PictureEmbedding]:
@@ -96,11 +100,12 @@ def _matching(home: Home, question: Question, where: WindowFilter, is_asked_for:
         if (not where.start or picture.ts >= where.start) and (not where.end or picture.ts < where.end)
     ]
     words = words_of(_NAMES_PICTURES.sub(" ", question.subject).lower())
-    town_keys, words = _towns_among(words, pictures)
-    if town_keys:
-        pictures = [picture for picture in pictures if not town_keys.isdisjoint(picture.town_keys.split())]
+    while named := _town_among(words, pictures):  # Such as a town and then its country.
+        town_key, words = named
+        pictures = [picture for picture in pictures if town_key in picture.town_keys.split()]
     if spans := question.dates.spans:
-        days = {picture.ts: day_of(picture.ts, home.zone) for picture in pictures}
+        clock = OwnerClock(home)
+        days = {picture.ts: clock.local(picture.ts).date() for picture in pictures}
         pictures = [picture for picture in pictures if any(first <= days[picture.ts] <= last for first, last in spans)]
     telling = [at for at, word in enumerate(words) if word not in _ASKING_WORDS]
     if telling:
@@ -109,14 +114,14 @@ def _matching(home: Home, question: Question, where: WindowFilter, is_asked_for:
     return sorted(pictures, key=lambda picture: picture.ts, reverse=True) if is_asked_for else []
 
 
-def _towns_among(words: list[str], pictures: Sequence[PictureEmbedding]) -> tuple[set[str], list[str]]:
+def _town_among(words: list[str], pictures: Sequence[PictureEmbedding]) -> tuple[str, list[str]] | None:
     """The key of the longest name of a picture's town that the words hold, and the other words."""
     known = {key for keys in {picture.town_keys for picture in pictures} for key in keys.split()}
     for length in range(_LONGEST_TOWN_NAME, 0, -1):
         for at in range(len(words) - length + 1):
             if (key := name_key(" ".join(words[at : at + length]))) in known:
-                return {key}, _towns_among(words[:at] + words[at + length :], pictures)[1]
-    return set(), words
+                return key, words[:at] + words[at + length :]
+    return None
 
 
 def _showing(home: Home, subject: str, pictures: Sequence[PictureEmbedding], least: float) -> list[PictureEmbedding]:

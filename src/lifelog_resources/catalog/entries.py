@@ -137,7 +137,7 @@ _ENTRIES = [
         inputs=("episodes", "transcripts", "summaries", "window_embeddings"),
         optional_inputs=("window_embeddings",),
         lanes=_SOUND_AND_TEXT,
-        version=3,
+        version=4,
         settings=_language_model,
         erase=erasure.of_fact,
     ),

@@ -74,10 +74,12 @@ class AddressBook:
                 names = self._with_number(handle)
             else:
                 written_from = self._addresses_of_sender.get(key) if source == MAIL_SOURCE else None
-                # A sender's name that is also used from an address on no card may be two people's.
-                names = {name for address in written_from or [key] for name in self._by_address.get(address, [""])}
-        is_one = len(set(map(whole_name_key, names))) == 1
-        return min(names) or None if is_one and whole_name_key(min(names)) != key else None
+                addresses = written_from or {key}
+                if not addresses <= self._by_address.keys():
+                    return None  # A name that also writes from elsewhere may be two people's.
+                names = {name for address in addresses for name in self._by_address[address]}
+        keys = set(map(whole_name_key, names))
+        return min(names) if len(keys) == 1 and key not in keys else None
 
     def _with_number(self, handle: str) -> set[str]:
         if not (alike := self._by_ending.get(_ending(handle))):

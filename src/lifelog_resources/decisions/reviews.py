@@ -18,6 +18,7 @@ from lifelog_resources.current_episodes import Transcript
 from lifelog_resources.graph.tables import rejections
 from lifelog_resources.home import Home
 from lifelog_resources.ledger import lookups
+from lifelog_resources.owner_clock import OwnerClock
 
 
 class Reviews:
@@ -74,7 +75,7 @@ def with_reviewed_facts(home: Home, facts: Iterable[Fact], transcripts: Sequence
     reviews, facts = Reviews(home, (transcript.episode for transcript in transcripts)), list(facts)
     for transcript in transcripts if reviews else ():
         episode, turns = transcript.episode, transcript.turns
-        conversation = Conversation(episode, turns, home.zone)
+        conversation = Conversation(episode, turns, OwnerClock(home).zone_of(episode))
         facts = with_reviewed(facts, conversation, reviews.items(episode, turns), reviews.rejected)
     return facts
 

@@ -24,6 +24,7 @@ from lifelog_resources.graph.succession import in_order, with_succession
 from lifelog_resources.graph.tables import GRAPH_FACTS, TEMPORAL_GRAPH, rejections
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.lookups import point_in
+from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.storage.day_tables import DamagedTableError
 from lifelog_resources.storage.stamps import ALL_TIME, Stamp
 
@@ -138,7 +139,7 @@ def _with_current_notes_and_reviews(home: Home, day: date, facts: list[Fact]) ->
     transcripts = current_transcripts(home, day)
     for transcript in transcripts:
         if kind_named(transcript.episode.kind).editable:
-            note = Conversation(transcript.episode, transcript.turns, home.zone)
+            note = Conversation(transcript.episode, transcript.turns, OwnerClock(home).zone_of(transcript.episode))
             kept += facts_of(note, statements_in(note))
     return with_reviewed_facts(home, kept, transcripts)
 
