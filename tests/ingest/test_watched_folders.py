@@ -124,3 +124,17 @@ def test_a_vaults_notes_are_listed_with_the_others_and_cannot_be_changed(vault, 
     lifelog("sync")
     assert [note["title"] for note in lifelog.json("notes", "--words", "tiles")["notes"]] == []
     assert "type" in lifelog.fails("remember", "Something", "--type", "rumour")
+
+
+def test_a_note_follows_its_copy_when_the_original_is_deleted(vault):
+    (vault / "kept").mkdir()
+    shutil.copy(vault / "Other.md", vault / "kept")
+    before = follow()
+    (vault / "Other.md").unlink()
+    assert follow() == before
+
+
+def test_a_note_is_found_by_its_files_name(vault, lifelog):
+    (vault / "Narwhal.md").write_text("# Plan\n\nBuy boxes")
+    lifelog("sync")
+    assert lifelog.json("search", "Narwhal")["passages"][0]["turns"][-1]["text"] == "file: Narwhal"

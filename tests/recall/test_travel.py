@@ -7,6 +7,7 @@ from calendars import import_calendar
 from exports import event
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from samples import message, post
 
 from lifelog_core.stays import Sighting, stays_from
@@ -75,7 +76,7 @@ def test_a_declared_trip_wins_until_it_is_taken_back(home, lifelog, client):
     assert declared == client.get("/api/travel", params={"since": days[1], "until": days[3]}).json()
     assert OwnerClock(home).shown(AT_TWO) == AT_TWO.isoformat()
     assert "UTC-05:00  (from offsets)" in lifelog("travel", "--remove", *days)
-    assert "not a time zone" in lifelog.fails("travel", "Atlantis")
+    assert "not a time zone" in lifelog.fails("travel", "Nowhere Land")
 
 
 def test_an_import_reads_bare_clocks_in_the_zone_that_is_given(home, lifelog, tmp_path):
@@ -101,3 +102,20 @@ def test_stays_are_apart_and_each_sighting_has_its_own_offset(offsets):
     for sighting in sightings:
         holding = [stay.zone.utcoffset(None) for stay in stays if stay.start <= sighting.at < stay.end]
         assert holding == ([sighting.offset] if sighting.offset else [])
+
+
+def test_on_a_declared_trip_bare_clocks_and_tomorrow_are_meant_as_they_were_there(home, lifelog, tmp_path):
+    post(home, message("m", "2026-03-03T22:00:00Z", "I will send the contract tomorrow", sender="Lan"))
+    lifelog("sync")
+    lifelog("travel", "San Francisco", "--since", "2026-03-02", "--until", "2026-03-04")
+    Image.new("RGB", (8, 8)).save(photo := tmp_path / "2026-03-03 21.00.00.png")
+    lifelog("import", photo)
+    (passage,) = lifelog.json("search", "photos on 2026-03-03", "--kind", "image")["passages"]
+    assert passage["local_started_at"] == "2026-03-03T21:00:00-08:00"
+    assert [found["due"] for found in lifelog.json("commitments")["commitments"]] == ["2026-03-04"]
+
+
+def test_a_stay_ends_with_its_declared_trip(home, lifelog):
+    post(home, own("2026-03-04T20:00:00-08:00"))
+    lifelog("travel", "UTC-8", "--since", "2026-03-02", "--until", "2026-03-04")
+    assert OwnerClock(home).shown_if_away(datetime.fromisoformat("2026-03-05T20:00:00+07:00")) is None

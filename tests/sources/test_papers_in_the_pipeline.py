@@ -76,3 +76,17 @@ def test_they_are_searched_journalled_joined_and_forgotten(home, lifelog, tmp_pa
     for word in ("zanzibar", "signed contract", "wombat", "quokka", "On my way", "lan@example.vn"):
         assert holders(home.root, word) == [], word
     assert (home.raw.files(), bool(holders(home.root, "repaint"))) == ([], True)
+
+
+def test_a_promise_by_mail_is_owed_to_the_owner_and_its_forward_is_forgotten_with_it(home, lifelog, tmp_path):
+    text = "Hi Bao,\n\nThe kumquat quote is 3,400,000 VND. I will send the contract by March 8."
+    files = [("terms.txt", b"Payment within thirty days, says the wombat")]
+    forward = f"See below\n\n---------- Forwarded message ---------\nFrom: Lan <lan@example.vn>\n\n{text}"
+    sent_on = mail(2, forward, "Kim <kim@example.vn>", files=files, day=3, Subject="Fwd: Roof")
+    lifelog("import", saved(tmp_path / "all.mbox", mbox(mail(1, text, files=files), sent_on)))
+    (promise,) = lifelog.json("commitments", "--to", "me")["commitments"]
+    assert (promise["who"], promise["due"]) == ("Lan Nguyễn", "2026-03-08")
+    lifelog("forget", "--person", "Lan Nguyễn", "--yes")
+    assert not holders(home.root, "kumquat")
+    assert not holders(home.root, "wombat")
+    assert "See below" in lifelog("search", "see below")

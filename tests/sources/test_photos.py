@@ -115,6 +115,7 @@ def test_pictures_and_frames_are_found_by_what_they_show(lifelog, tmp_path, monk
         "pictures of a triangle in Saigon",
     ]
     assert [found(lifelog, query)[0] for query in asked] == ["a.jpg", "b.jpg", "c.mp4", "b.jpg"]
+    assert "a.jpg" in lifelog.json("ask", "show me photos of a red circle")["answer"]
     assert "Nothing" in lifelog("search", "when is the rent due?")
     assert found(lifelog, "photo of a red circle", "--kind", "chat") == []
     lifelog("forget", "--episode", lifelog.json("search", asked[0])["passages"][0]["episode_id"], "--yes")

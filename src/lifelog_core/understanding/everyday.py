@@ -190,7 +190,8 @@ class _Reader:
     def _quote(self, at: int, act: int) -> str:
         """A short passage whole. Of a longer one the telling sentence, with the one before if it says little."""
         passage = self._passages[at]
-        if len(passage.text) <= _SHORT_CHARACTERS or len(sentences := passage.sentences()) == 1:
+        is_short = len(passage.text) <= _SHORT_CHARACTERS and "\n\n" not in passage.text
+        if is_short or len(sentences := passage.sentences()) == 1:
             return passage.text
         odds = wording_odds(sentences, self._weights)[:, act]
         best = int(np.argmax(odds - [2 * is_bare(sentence.text) for sentence in sentences]))

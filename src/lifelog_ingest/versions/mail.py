@@ -60,7 +60,7 @@ class MailResolver:
         if self._mails_in_recent >= _RECENT_MAILS:
             self._older, self._recent, self._mails_in_recent = self._recent, {}, 0
         self._mails_in_recent += len(mails)
-        mails = self._with_stored(mails)
+        mails = self._with_stored(sorted(mails, key=lambda mail: mail.event.ts))  # A server may list a reply first.
         allowed = {event.uid for event in BlockedChats(home).without(mail.event for mail in mails)}
         own = {mail.event.text("from_id") for mail in mails if mail.event.payload.get("is_self")}
         own |= {address.lower() for address in (*home.settings.mail_addresses, home.settings.imap_user or "")}

@@ -1,6 +1,7 @@
 """Copies of erased mail in other mails: a forward's text, and a file that was sent on."""
 
 from collections.abc import Collection, Iterator
+from datetime import datetime
 
 from lifelog_core.fingerprints import DISTINCTIVE_LENGTH, normalized
 from lifelog_core.records import Event
@@ -11,7 +12,7 @@ from lifelog_resources.ledger import Ledger
 
 def later_copies(ledger: Ledger, erased: Collection[Event]) -> Iterator[Event]:
     """The quotations and attachments that stay, and repeat what an earlier one of these mails held."""
-    first_seen = {}
+    first_seen: dict[str, datetime] = {}
     for event in sorted(erased, key=lambda event: event.ts, reverse=True):
         if MAIL.has(event) or SIGNATURE.has(event) or ATTACHMENT.has(event):
             first_seen |= dict.fromkeys(_contents(event), event.ts)

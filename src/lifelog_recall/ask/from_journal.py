@@ -62,7 +62,8 @@ def from_journal(asked: Asked) -> Answer | None:
         outlines = [outline for outline in outlines if _is_meeting(outline.kind)]
     if asked.people and not outlines:
         return None
-    presenter, items = asked.presenter, []
+    presenter = asked.presenter
+    items: list[Item] = []
     for outline in sorted(outlines, key=lambda outline: (not kind_named(outline.kind).taking_part, -outline.weight))[
         :MOST_EVIDENCE
     ]:

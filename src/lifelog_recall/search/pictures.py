@@ -79,9 +79,8 @@ def add_pictures(home: Home, ranking: Ranking, question: Question, where: Window
         return
     try:
         matching = _matching(home, question, where, is_asked_for)
-        found = list(
-            islice(_turns_of(home, matching, where), wanted + 1 if is_asked_for else _MOST_PICTURES_WHEN_NOT_ASKED_FOR)
-        )
+        most = wanted + 1 if is_asked_for else _MOST_PICTURES_WHEN_NOT_ASKED_FOR
+        found = list(islice(_turns_of(home, matching, where), most))
     except LifelogError as error:
         ranking.notes.append(f"Pictures were not searched by what they show. {error}")
         return

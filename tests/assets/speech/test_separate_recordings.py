@@ -69,7 +69,8 @@ def test_memos_stay_apart_and_one_is_moved_and_forgotten_alone(home, lifelog, tm
         os.utime(path, (NOON.timestamp(),) * 2)
     lifelog("import", folder)
     ids = {tuple(heard_in(episode)): episode["episode_id"] for episode in episodes(lifelog)}
-    assert (set(ids), len(episodes(lifelog))) == ({(GARDEN,), (MARKET,), (WINDOW,)}, 3)
+    assert set(ids) == {(GARDEN,), (MARKET,), (WINDOW,), ()}
+    assert sorted(episode["kind"] for episode in episodes(lifelog)) == ["conversation"] * 3 + ["image"]
 
     forget(chosen(home, episode=ids[WINDOW,]))
     assert (holders(home.root, "kitchen"), home.ledger.counts()[0]) == ([], 2)
