@@ -59,7 +59,7 @@ def test_they_are_searched_journalled_joined_and_forgotten(home, lifelog, tmp_pa
     commitments = lifelog.json("commitments", "--status", "all")["commitments"]
     assert [(commitment["who"], commitment["quote"]) for commitment in commitments] == [("Lan Quokka", promise)]
     person = lifelog.json("people", "Lan Quokka")["person"]
-    assert {"mail:Lan Nguyễn", "whatsapp:+84 90 123 45 67"} <= set(person["handles"])
+    assert {"mail:Lan Nguyễn", "chat:+84 90 123 45 67"} <= set(person["handles"])
     assert sorted((detail["value"], detail["held_until"]) for detail in person["details"]) == [
         (value, None) for value in ("028 3822 0000", "0901234567", "1990-03-05", "lan@example.vn")
     ]
