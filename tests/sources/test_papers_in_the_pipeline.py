@@ -63,7 +63,7 @@ def test_they_are_searched_journalled_joined_and_forgotten(home, lifelog, tmp_pa
     assert sorted((detail["value"], detail["held_until"]) for detail in person["details"]) == [
         (value, None) for value in ("028 3822 0000", "0901234567", "1990-03-05", "lan@example.vn")
     ]
-    assert "Shop" not in lifelog("people")
+    assert lifelog.json("people", "Shop")["person"] is None
     assert "Birthday: Lan Quokka" in lifelog("agenda", "2027-03-03")
 
     import_export(other := Home(tmp_path / "other"), export(home, tmp_path / "export")[0], Options(home.zone))
