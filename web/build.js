@@ -15,6 +15,11 @@ const { metafile } = await build({
   banner: { js: "/* Third-party code, bundled by web/build.js. See LICENSES.txt. */" },
 });
 
+// The type checker reads a bundle's types from its entry, in place of the minified code.
+for (const entry of readdirSync("entries")) {
+  writeFileSync(`${outdir}/${entry.replace(".js", ".d.ts")}`, `export * from "../../../../../web/entries/${entry}";\n`);
+}
+
 const folders = Object.keys(metafile.inputs).map((path) => path.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0]);
 const notices = [...new Set(folders.filter(Boolean))].sort().map((folder) => {
   const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`));

@@ -128,7 +128,7 @@ def _run(instance: "dg.DagsterInstance", run: "PlannedRun") -> None:
 
 @contextlib.contextmanager
 def _progress_shown() -> Iterator[None]:
-    from lifelog_assets import progress
+    from lifelog_resources import progress
 
     console = Console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Generic
 
-from lifelog_assets.progress import report
 from lifelog_core.days import to_micros
 from lifelog_core.errors import LifelogError
 from lifelog_core.records import Failure
@@ -16,6 +15,7 @@ from lifelog_resources.catalog.entries import CATALOG
 from lifelog_resources.catalog.staleness import partition_states
 from lifelog_resources.home import Home
 from lifelog_resources.outside_services import paying_once
+from lifelog_resources.progress import report
 from lifelog_resources.storage.arrow_rows import Row
 from lifelog_resources.storage.day_tables import DamagedTableError, Table
 from lifelog_resources.storage.stamps import Stamp, digest_of, is_partition_failure, partition_failure

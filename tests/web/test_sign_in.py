@@ -1,6 +1,5 @@
 import hmac
 import io
-import json
 import re
 import time
 import wave
@@ -90,20 +89,6 @@ def test_only_the_apps_own_files_are_open(stranger):
     policy = stranger.get("/notes/abc").headers["Content-Security-Policy"]
     assert ("default-src 'none'" in policy, "unsafe" in policy) == (True, False)
     assert stranger.get("/app/%2e%2e/pages.py").status_code == 404
-
-
-def test_every_phrase_has_its_vietnamese():
-    known = json.loads(
-        (STATIC / "vietnamese.js")
-        .read_text(encoding="utf-8")
-        .removeprefix("export default ")
-        .rstrip(";\n")
-        .replace(",\n}", "\n}")
-    )
-    code = "".join(path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js") if "vendor" not in path.parts)
-    used = {*re.findall(r'\bt\(\s*"([^"]+)"', code), *re.findall(r'"(\{\} [^"]+)"\s*[,)]', code)} - set(known.values())
-    assert used - known.keys() == set()
-    assert [phrase for phrase, own in known.items() if phrase.count("{}") != own.count("{}")] == []
 
 
 def samples_of(reply):

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from lifelog_app.web.sign_in import is_valid, set_cookie
 
 _STATIC = Path(__file__).with_name("static")
-_VIEWS = ("day", "brief", "conversations", "episode", "search", "people", "time", "notes", "graph", "system")
+_VIEWS = sorted(path.stem for path in (_STATIC / "views").glob("*.js"))
 _PUBLIC = re.compile(rf"/|/sign-in|/app/.+|/(?:{'|'.join(_VIEWS)})(?:/.*)?")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "

@@ -9,12 +9,12 @@ from functools import partial
 import numpy as np
 
 from lifelog_assets.materializing import PartitionOutput
-from lifelog_assets.progress import report
 from lifelog_assets.speech.transcribing import spans_key
 from lifelog_assets.speech.window_packing import blocks_of, seams
 from lifelog_core.records import Failure
 from lifelog_resources.audio_files.decoding import UnreadableAudioError
 from lifelog_resources.home import Home
+from lifelog_resources.progress import report
 from lifelog_resources.speech.backlog import note_no_speakers
 from lifelog_resources.speech.clustering import link
 from lifelog_resources.speech.diarizer import AudioPiece, Diarizer

@@ -12,7 +12,6 @@ from itertools import pairwise
 import numpy as np
 
 from lifelog_assets.materializing import PartitionOutput
-from lifelog_assets.progress import report
 from lifelog_assets.speech import languages
 from lifelog_assets.speech.masked_words import masked_pair, masked_words
 from lifelog_assets.speech.window_packing import across_seams, blocks_of, pack, unpack
@@ -22,6 +21,7 @@ from lifelog_resources.decisions.names import Names
 from lifelog_resources.home import Home
 from lifelog_resources.machine import give_back_memory
 from lifelog_resources.outside_services import SPEECH, check_not_withdrawn
+from lifelog_resources.progress import report
 from lifelog_resources.speech.backend import AudioWindow, Backend, WindowError, Word
 from lifelog_resources.speech.hallucinations import without_invention
 from lifelog_resources.speech.raw_audio import RawAudio

@@ -5,7 +5,6 @@ from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
-from lifelog_assets.progress import report
 from lifelog_assets.speech.detection import hear
 from lifelog_core.days import DAY, FIRST_DAY, day_of, now, start_of
 from lifelog_core.records import Chunk
@@ -13,6 +12,7 @@ from lifelog_ingest.inbox import processed_folder
 from lifelog_resources.audio_files.silencing import SPEECH_BITS, write_silenced
 from lifelog_resources.catalog.pending import pending_days
 from lifelog_resources.home import Home
+from lifelog_resources.progress import report
 from lifelog_resources.storage.raw_files import sha256_of
 
 _AROUND_SPEECH = 1.0

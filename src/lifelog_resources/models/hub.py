@@ -9,8 +9,10 @@ from pathlib import Path
 
 import huggingface_hub
 from huggingface_hub.errors import GatedRepoError, RemoteEntryNotFoundError, RepositoryNotFoundError
+from huggingface_hub.utils.tqdm import tqdm
 
 from lifelog_core.errors import LifelogError
+from lifelog_resources.progress import DOWNLOAD, report
 
 _WEIGHTS = (("model.bin", "vocabulary.*"), ("model.safetensors",), ("model-*-of-*.safetensors",))
 SETTINGS_FILES = (
@@ -41,8 +43,22 @@ def fetch(repo: str, files: Sequence[str], folder: Path) -> None:
     with _explained(repo), _on_terminal():
         size = sum(huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(repo, f)).size or 0 for f in files)
         print(f"Downloading {repo} ({size / 1e6:,.0f} MB), once", file=sys.stderr)
-        for file in files:
-            huggingface_hub.hf_hub_download(repo, file, local_dir=folder)
+        try:
+            for file in files:
+                huggingface_hub.hf_hub_download(repo, file, local_dir=folder, tqdm_class=_ReportedBar)
+        finally:
+            report(DOWNLOAD, size, size)
+
+
+class _ReportedBar(tqdm):  # type: ignore[misc]
+    """The hub's progress bar, which also tells the web app. With no terminal it is disabled, and counts nothing."""
+
+    _received = 0
+
+    def update(self, n: int = 1) -> None:
+        super().update(n)
+        self._received += n
+        report(DOWNLOAD, max(self.n, self._received), self.total or 0)
 
 
 @contextlib.contextmanager

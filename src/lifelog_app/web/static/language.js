@@ -1,5 +1,5 @@
 // The interface's words, and dates and amounts as its language writes them.
-import vietnamese from "./vietnamese.js";
+import vietnamese from "./vietnamese/index.js";
 
 export let language = "en";
 
@@ -14,7 +14,9 @@ export function t(phrase, ...values) {
 }
 
 const escaped = (text) => text.replace(/[^\w\s]/g, (sign) => (sign < "\x80" ? `\\${sign}` : sign));
-const SENTENCES = Object.keys(vietnamese).filter((phrase) => phrase.endsWith(".")).map((phrase) => [phrase, new RegExp(`^${phrase.split("{}").map(escaped).join("(.+)")}$`)]);
+const SENTENCES = Object.keys(vietnamese)
+  .filter((phrase) => phrase.endsWith("."))
+  .map((phrase) => [phrase, new RegExp(`^${phrase.split("{}").map(escaped).join("(.+)")}$`)]);
 
 /** A sentence of the server's, which writes in English. */
 export function told(sentence) {
@@ -39,7 +41,8 @@ export const daysBetween = (first, last) => Math.round((noon(last) - noon(first)
 const formats = new Map();
 function format(options = { day: "numeric", month: "short", year: "numeric" }) {
   const key = language + JSON.stringify(options);
-  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(language === "vi" ? "vi" : "en-GB", { ...options, timeZone: "UTC" }));
+  if (!formats.has(key))
+    formats.set(key, new Intl.DateTimeFormat(language === "vi" ? "vi" : "en-GB", { ...options, timeZone: "UTC" }));
   return formats.get(key);
 }
 export const dayName = (day, options) => format(options).format(noon(day));
@@ -54,7 +57,11 @@ export function duration(seconds) {
 }
 
 export function bytes(size) {
-  const [unit, scale] = [["GB", 1e9], ["MB", 1e6], ["kB", 1e3]].find(([, least]) => size >= least) ?? ["B", 1];
+  const [unit, scale] = [
+    ["GB", 1e9],
+    ["MB", 1e6],
+    ["kB", 1e3],
+  ].find(([, least]) => size >= least) ?? ["B", 1];
   return `${(size / scale).toLocaleString(language, { maximumFractionDigits: 1 })} ${unit}`;
 }
 
@@ -67,6 +74,10 @@ const KINDS = {
   read: () => t("Article"),
   note: () => t("Note"),
   image: () => t("Image"),
+  mail: () => t("Mail"),
+  newsletter: () => t("Newsletter"),
+  document: () => t("Document"),
+  contact: () => t("Contact"),
   calendar: () => t("Calendar"),
   screen: () => t("Screen"),
   activity: () => t("Activity"),

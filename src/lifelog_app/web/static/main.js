@@ -2,15 +2,34 @@
 import { change, get, refresh, shared, useShared } from "./api.js";
 import { chooseLanguage, t } from "./language.js";
 import "./parts/outbox.js";
-import { Palette } from "./parts/palette.js";
+import { Live } from "./parts/live.js";
+import { openPalette, Palette } from "./parts/palette.js";
 import { SignIn } from "./parts/sign-in.js";
 import { Uploads } from "./parts/uploads.js";
 import { useRoute } from "./router.js";
 import { html, render, useEffect, useErrorBoundary, useRef, useState } from "./vendor/preact.js";
 
-const VIEWS = ["day", "brief", "conversations", "episode", "search", "people", "time", "notes", "graph", "system"];
+/** Each view, with the section that it belongs to. */
+const SECTION_OF = {
+  day: "day",
+  year: "day",
+  brief: "day",
+  setup: "day",
+  commitments: "commitments",
+  conversations: "conversations",
+  episode: "conversations",
+  search: "search",
+  people: "people",
+  time: "time",
+  notes: "notes",
+  graph: "graph",
+  system: "system",
+  settings: "system",
+  history: "system",
+};
 const sections = () => [
   ["day", "/", t("Today")],
+  ["commitments", "/commitments", t("Commitments")],
   ["conversations", "/conversations", t("Conversations")],
   ["people", "/people", t("People")],
   ["time", "/time", t("Time")],
@@ -19,45 +38,58 @@ const sections = () => [
   ["system", "/system", t("System")],
 ];
 
+let missedCode = false;
+
+/** @param {{route: import("./router.js").Route}} props */
 function View({ route }) {
-  const name = VIEWS.includes(route.view) ? route.view : "day";
-  const [loaded, setLoaded] = useState({});
+  const name = Object.hasOwn(SECTION_OF, route.view) ? route.view : "day";
+  const { offline } = useShared();
+  const [loaded, setLoaded] = useState({ View: null, failed: false });
   const [crash] = useErrorBoundary((error) => console.error(error));
   useEffect(() => {
     import(`./views/${name}.js`).then(
-      (module) => setLoaded({ View: module.default }),
-      () => setLoaded({ failed: true }),
+      (module) => setLoaded({ View: module.default, failed: false }),
+      () =>
+        get("/health").then(
+          () => setLoaded({ View: null, failed: true }),
+          () => (missedCode = true),
+        ),
     );
   }, []);
-  if (crash || loaded.failed) return html`<p class="problem" role="alert">${t("This view could not be shown. Reload the page.")}</p>`;
+  // A browser remembers a module that it could not fetch, so only a reload gets it.
+  useEffect(() => void (missedCode && !offline && location.reload()), [offline]);
+  if (crash || loaded.failed)
+    return html`<p class="problem" role="alert">${t("This view could not be shown. Reload the page.")}</p>`;
   return loaded.View && html`<${loaded.View} id=${route.id} query=${route.query} />`;
 }
 
 function useSession() {
   const { revision, offline } = useShared();
   useEffect(() => {
-    get("/api/session").then((session) => {
-      chooseLanguage(session.language);
-      change({ session, signedOut: false });
-    }, () => {});
+    get("/api/session").then(
+      (session) => {
+        chooseLanguage(session.language);
+        change({ session, signedOut: false });
+      },
+      () => {},
+    );
   }, [revision]);
   useEffect(() => {
-    const timer = offline && setInterval(() => get("/health").then(refresh, () => {}), 3000);
+    const timer = offline && !shared.session && setInterval(() => get("/health").catch(() => {}), 3000);
     return () => clearInterval(timer);
   }, [offline]);
 }
 
 function App() {
-  const { session, signedOut, offline, working, toast, undo } = useShared();
+  const { session, signedOut, offline, toast, undo } = useShared();
   const route = useRoute();
-  const main = useRef();
-  const [searching, setSearching] = useState(false);
+  const main = useRef(null);
   useSession();
   useEffect(() => {
     function pressed(event) {
       if (event.key?.toLowerCase() !== "k" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      setSearching(true);
+      openPalette();
     }
     addEventListener("keydown", pressed);
     return () => removeEventListener("keydown", pressed);
@@ -67,10 +99,12 @@ function App() {
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [route.view, route.id]);
 
-  const down = offline && html`<p class="banner problem" role="alert">${t("The server cannot be reached. What you typed is kept.")}</p>`;
+  const down =
+    offline &&
+    html`<p class="banner problem" role="alert">${t("The server cannot be reached. What you typed is kept.")}</p>`;
   if (signedOut) return html`<${SignIn} />`;
   if (!session) return down;
-  const current = { episode: "conversations", brief: "day" }[route.view] ?? route.view;
+  const current = SECTION_OF[route.view];
   return html`
     <header class="top">
       <a class="skip" href="#main">${t("Skip to content")}</a>
@@ -78,8 +112,8 @@ function App() {
       <nav aria-label=${t("Sections")}>
         ${sections().map(([view, href, name]) => html`<a href=${href} aria-current=${view === current ? "page" : null}>${name}</a>`)}
       </nav>
-      <span class="working" role="status">${working && t("Updating…")}</span>
-      <button class="find" onClick=${() => setSearching(true)}>${t("Search")} <kbd>${/Mac|iP/.test(navigator.platform) ? "⌘K" : "Ctrl K"}</kbd></button>
+      <${Live} />
+      <button class="find" onClick=${openPalette}>${t("Ask")} <kbd>${/Mac|iP/.test(navigator.platform) ? "⌘K" : "Ctrl K"}</kbd></button>
     </header>
     <main id="main" ref=${main} tabindex="-1">
       ${down} ${session.demo && html`<p class="banner">${t("This is a demo. Everyone and everything in it is fictional.")}</p>`}
@@ -87,7 +121,7 @@ function App() {
       <${View} key=${route.view} route=${route} />
       <div class="toast" role="status">${toast && html`<p>${toast} ${undo && html`<button class="small" onClick=${undo}>${t("Undo")}</button>`}</p>`}</div>
     </main>
-    ${searching && html`<${Palette} close=${() => setSearching(false)} />`}
+    ${"ask" in route.query && html`<${Palette} query=${route.query} />`}
   `;
 }
 

@@ -14,7 +14,8 @@ export const PENDING = "pending:";
 /** Whether the same request would be refused again. */
 const isRefusal = ({ status }) => [400, 404, 409, 413, 422].includes(status);
 const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);
-const differing = (changes, note) => Object.fromEntries(Object.entries(changes).filter(([name, value]) => !same(value, note[name])));
+const differing = (changes, note) =>
+  Object.fromEntries(Object.entries(changes).filter(([name, value]) => !same(value, note[name])));
 
 export class Autosave {
   #queue = Promise.resolve();
@@ -184,7 +185,9 @@ export class Autosave {
     const headers = { "Idempotency-Key": key };
     let reply;
     try {
-      reply = await (id ? send("PATCH", `/api/notes/${id}`, { ...fields, version, restore: deleted }, headers) : send("POST", "/api/notes", fields, headers));
+      reply = await (id
+        ? send("PATCH", `/api/notes/${id}`, { ...fields, version, restore: deleted }, headers)
+        : send("POST", "/api/notes", fields, headers));
     } catch (error) {
       if (isRefusal(error)) this.request = null;
       throw error;
@@ -207,7 +210,11 @@ export class Autosave {
     try {
       const file = await readFile(id);
       if (!file) throw Object.assign(new Error(t("This browser no longer has it.")), { status: 400 });
-      const reply = await send("POST", url(`/api/notes/${this.note.id}/attachments`, { name, version: this.note.version }), file);
+      const reply = await send(
+        "POST",
+        url(`/api/notes/${this.note.id}/attachments`, { name, version: this.note.version }),
+        file,
+      );
       this.#mergeWith(reply);
       address = `/api/notes/${reply.id}/attachments/${reply.attachments.at(-1).sha256}`;
     } catch (error) {
@@ -215,7 +222,8 @@ export class Autosave {
       this.notice = `${t("{} was not attached.", name)} ${error.message}`;
       address = encodeURIComponent(name);
     }
-    if (this.now.text.includes(PENDING + id)) this.unsaved = { ...this.unsaved, text: this.now.text.replaceAll(PENDING + id, address) };
+    if (this.now.text.includes(PENDING + id))
+      this.unsaved = { ...this.unsaved, text: this.now.text.replaceAll(PENDING + id, address) };
     this.files = this.files.filter((file) => file.id !== id);
     this.#changed();
     removeFile(id);

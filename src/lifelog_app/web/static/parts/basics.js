@@ -7,7 +7,8 @@ export function Title({ text, children }) {
   return html`<div class="title"><h1>${text}</h1>${children && html`<div class="row">${children}</div>`}</div>`;
 }
 
-export const Problem = ({ error }) => error && html`<p class="problem" role="alert">${error.message}</p>`;
+export const Problem = ({ error }) =>
+  error && html`<p class="problem" role="alert">${withCode(told(error.message))}</p>`;
 
 /** Calls its child with the data, once that is there. */
 export function Loaded({ from, children }) {
@@ -15,15 +16,23 @@ export function Loaded({ from, children }) {
   return from.error ? html`<${Problem} error=${from.error} />` : html`<p class="quiet loading">${t("Loading…")}</p>`;
 }
 
-export const Card = ({ title, children, class: more = "" }) => html`<section class="card ${more}">${title && html`<h2>${title}</h2>`}${children}</section>`;
+export const Card = ({ title, children, class: more = "" }) =>
+  html`<section class="card ${more}">${title && html`<h2>${title}</h2>`}${children}</section>`;
 
 /** The server writes commands and settings between backticks. */
-export const withCode = (sentence) => sentence.split(/`([^`]+)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
+export const withCode = (sentence) =>
+  sentence.split(/`([^`]+)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
 
 export const Notes = ({ notes }) => notes?.map((note) => html`<p class="note">${withCode(told(note))}</p>`);
 
 /** A note's Markdown as a line of plain words. */
-export const unmarked = (text) => text.replace(/```\w*|\*\*|(?<=^|[\s“])(#+|- \[[ x]\]) |\|( *:?-{3,}:? *\|)+/g, (mark) => (mark.startsWith("- ") ? "• " : "")).replace(/(\s*\|)+/g, " ·").replace(/^ ·| ·$/g, "");
+export const unmarked = (text) =>
+  text
+    .replace(/```\w*|\*\*|(?<=^|[\s“])(#+|- \[[ x]\]) |\|( *:?-{3,}:? *\|)+/g, (mark) =>
+      mark.startsWith("- ") ? "• " : "",
+    )
+    .replace(/(\s*\|)+/g, " ·")
+    .replace(/^ ·| ·$/g, "");
 
 export const Field = ({ label, children }) => html`<label class="field"><span>${label}</span>${children}</label>`;
 
@@ -42,7 +51,7 @@ export const Select = ({ label, value, options, choose }) => html`
 `;
 
 export const DayPicker = ({ day, before, after, choose }) => html`
-  <div class="row tight">
+  <div class="row tight" data-repeats>
     <button aria-label=${t("Earlier")} onClick=${() => choose(before)}>‹</button>
     <input type="date" aria-label=${t("Date")} min="2000-01-01" value=${day} onChange=${({ target }) => target.value >= "2000" && choose(target.value)} />
     <button aria-label=${t("Later")} onClick=${() => choose(after)}>›</button>
@@ -50,7 +59,7 @@ export const DayPicker = ({ day, before, after, choose }) => html`
 `;
 
 export function Dialog({ label, close, children, class: more }) {
-  const dialog = useRef();
+  const dialog = useRef(null);
   useLayoutEffect(() => {
     const opened = dialog.current;
     opened.showModal();

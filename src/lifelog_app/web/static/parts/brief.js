@@ -30,7 +30,10 @@ export const BriefSections = ({ brief }) => html`
 /** Shown only if the meeting has a history. */
 function MeetingBrief({ id }) {
   const { data: brief } = useApi("/api/brief", { about: id, language });
-  return brief?.sections.length > 1 && html`<${Card} class="brief" title=${brief.title}><${BriefSections} brief=${brief} /><//>`;
+  return (
+    brief?.sections.length > 1 &&
+    html`<${Card} class="brief" title=${brief.title}><${BriefSections} brief=${brief} /><//>`
+  );
 }
 
 /** The morning brief, and that of a meeting which begins within the hour or is going on. */
@@ -38,7 +41,10 @@ export function TodaysBriefs() {
   const { data: brief } = useApi("/api/brief", { language, budget: 4000 });
   if (!brief?.sections.length) return null;
   const events = brief.sections.find(({ name }) => name === "agenda")?.items ?? [];
-  const next = events.find((event) => !event.all_day && Date.parse(event.started_at) - SOON_MS < Date.now() && Date.now() < Date.parse(event.ended_at));
+  const next = events.find(
+    (event) =>
+      !event.all_day && Date.parse(event.started_at) - SOON_MS < Date.now() && Date.now() < Date.parse(event.ended_at),
+  );
   return html`
     <${Card} class="brief" title=${t("Morning brief")}><${BriefSections} brief=${brief} /><//>
     ${next && html`<${MeetingBrief} id=${next.episode_id} />`}

@@ -6,14 +6,18 @@ import { Card, Field, Problem, submitted } from "./basics.js";
 
 /** `turn` is as it was shown when the form opened, and `turn.stored` as the server gave it. `draft` holds what is typed. */
 export function CorrectionForm({ episode, turn, draft, done }) {
-  const [action, form] = [useAction(), useRef()];
+  const [action, form] = [useAction(), useRef(null)];
   const [confirming, setConfirming] = useState(false);
   useLayoutEffect(() => form.current.elements.text.focus(), []);
   function save({ speaker, text }) {
     if (!text.trim() && !confirming) return setConfirming(true);
     action.run(async () => {
-      const changed = { ...(speaker.trim() && speaker !== turn.speaker && { speaker }), ...(text !== turn.text && { text }) };
-      if (Object.keys(changed).length) await send("POST", `/api/episodes/${episode.episode_id}/corrections`, { turn: turn.stored, ...changed });
+      const changed = {
+        ...(speaker.trim() && speaker !== turn.speaker && { speaker }),
+        ...(text !== turn.text && { text }),
+      };
+      if (Object.keys(changed).length)
+        await send("POST", `/api/episodes/${episode.episode_id}/corrections`, { turn: turn.stored, ...changed });
       done(changed);
     });
   }
@@ -55,19 +59,24 @@ export function CorrectionList({ episodeId, undone }) {
       refresh();
       catchUp().catch(() => {});
     });
-  return corrections?.length > 0 && html`
+  return (
+    corrections?.length > 0 &&
+    html`
     <${Card} title=${t("Corrections")} class="corrections">
       <ul class="plain lines">
-        ${corrections.map((correction) => html`<li class="row" key=${correction.id}>
+        ${corrections.map(
+          (correction) => html`<li class="row" key=${correction.id}>
           <span class="meta">${clock(correction.ts)}</span>
           <div class="grow">
             <div class="meta">${correction.original_speaker && `${who(correction.original_speaker)}: `}${correction.original_text}</div>
             <div>${outcomeOf(correction)}</div>
           </div>
           <button class="small" onClick=${() => undo(correction)}>${t("Undo")}</button>
-        </li>`)}
+        </li>`,
+        )}
       </ul>
       <${Problem} error=${action.error} />
     <//>
-  `;
+  `
+  );
 }

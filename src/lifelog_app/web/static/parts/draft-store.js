@@ -4,11 +4,14 @@ import { deleteStored, getStored, setStored } from "../vendor/drafts.js";
 
 const PREFIX = "draft ";
 
-export const randomId = () => [...crypto.getRandomValues(new Uint32Array(2))].map((number) => number.toString(36)).join("");
+export const randomId = () =>
+  [...crypto.getRandomValues(new Uint32Array(2))].map((number) => number.toString(36)).join("");
 
 // The browser holds this lock for as long as the tab lives, so that other tabs can tell. Plain HTTP has no locks.
 const thisTab = randomId();
-const lockHeld = new Promise((resolve) => (navigator.locks ? navigator.locks.request(thisTab, () => new Promise(() => resolve())) : resolve()));
+const lockHeld = new Promise((resolve) =>
+  navigator.locks ? navigator.locks.request(thisTab, () => new Promise(() => resolve())) : resolve(),
+);
 
 const keyOf = (id) => `${PREFIX}${id} ${thisTab}`;
 export const isDraftKey = (key) => Boolean(key?.startsWith(PREFIX));
@@ -31,7 +34,11 @@ export function readDraft(key) {
   if (!draft || draft.id) return draft;
   // The first release kept `{unsaved, version}` under the note's id, or under "new".
   const noteId = key.slice(PREFIX.length);
-  return { id: `draft-${noteId}`, note: noteId === "new" ? {} : { id: noteId, version: draft.version }, unsaved: draft.unsaved };
+  return {
+    id: `draft-${noteId}`,
+    note: noteId === "new" ? {} : { id: noteId, version: draft.version },
+    unsaved: draft.unsaved,
+  };
 }
 
 export const draftKeys = () => Object.keys(localStorage).filter(isDraftKey);

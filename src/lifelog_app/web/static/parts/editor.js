@@ -1,6 +1,19 @@
 // The block editor. It reads and writes Markdown, in which HTML is only text.
 import { t } from "../language.js";
-import { CodeBlock, Editor, HardBreak, Image, Markdown, Paragraph, StarterKit, TableCell, TableHeader, TableKit, TaskItem, TaskList } from "../vendor/editor.js";
+import {
+  CodeBlock,
+  Editor,
+  HardBreak,
+  Image,
+  Markdown,
+  Paragraph,
+  StarterKit,
+  TableCell,
+  TableHeader,
+  TableKit,
+  TaskItem,
+  TaskList,
+} from "../vendor/editor.js";
 import { html, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
 import { PENDING } from "./autosave.js";
 import { readFile } from "./draft-store.js";
@@ -16,31 +29,40 @@ const Diagrams = CodeBlock.extend({
     const fence = "`".repeat(longestRun + 1);
     return `${fence}${attrs?.language ?? ""}\n${code}\n${fence}`;
   },
-  addNodeView: () => ({ node }) => {
-    const [dom, pre, code, figure] = [element("div"), element("pre"), element("code"), element("div", { contentEditable: "false", className: "diagram" })];
-    pre.append(code);
-    dom.append(pre, figure);
-    let timer;
-    async function draw(source) {
-      try {
-        const { renderMermaidSVG } = await import("../vendor/diagram.js");
-        const { backgroundColor: bg, color: fg } = getComputedStyle(document.body);
-        const svg = renderMermaidSVG(source, { bg, fg, font: "sans-serif" }).replace(/@import url\([^)]*\);?/g, "");
-        figure.replaceChildren(element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: t("Diagram") }));
-      } catch {
-        figure.textContent = t("This diagram cannot be drawn yet.");
+  addNodeView:
+    () =>
+    ({ node }) => {
+      const [dom, pre, code, figure] = [
+        element("div"),
+        element("pre"),
+        element("code"),
+        element("div", { contentEditable: "false", className: "diagram" }),
+      ];
+      pre.append(code);
+      dom.append(pre, figure);
+      let timer;
+      async function draw(source) {
+        try {
+          const { renderMermaidSVG } = await import("../vendor/diagram.js");
+          const { backgroundColor: bg, color: fg } = getComputedStyle(document.body);
+          const svg = renderMermaidSVG(source, { bg, fg, font: "sans-serif" }).replace(/@import url\([^)]*\);?/g, "");
+          figure.replaceChildren(
+            element("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: t("Diagram") }),
+          );
+        } catch {
+          figure.textContent = t("This diagram cannot be drawn yet.");
+        }
       }
-    }
-    function update(now) {
-      if (now.type !== node.type) return false;
-      clearTimeout(timer);
-      if (now.attrs.language === "mermaid") timer = setTimeout(draw, 250, now.textContent);
-      else figure.replaceChildren();
-      return true;
-    }
-    update(node);
-    return { dom, contentDOM: code, update, ignoreMutation: ({ target }) => figure.contains(target) };
-  },
+      function update(now) {
+        if (now.type !== node.type) return false;
+        clearTimeout(timer);
+        if (now.attrs.language === "mermaid") timer = setTimeout(draw, 250, now.textContent);
+        else figure.replaceChildren();
+        return true;
+      }
+      update(node);
+      return { dom, contentDOM: code, update, ignoreMutation: ({ target }) => figure.contains(target) };
+    },
 });
 
 function pictureElement({ src, alt }) {
@@ -49,12 +71,19 @@ function pictureElement({ src, alt }) {
   if (!src?.startsWith(PENDING)) return element("span", { className: "note", textContent: `${alt ?? ""} ${src}` });
   const [picture, reader] = [element("img", { alt: alt ?? "" }), new FileReader()];
   reader.onload = () => (picture.src = reader.result);
-  readFile(src.slice(PENDING.length)).then((file) => file && reader.readAsDataURL(file), () => {});
+  readFile(src.slice(PENDING.length)).then(
+    (file) => file && reader.readAsDataURL(file),
+    () => {},
+  );
   return picture;
 }
 
 /** As in Markdown, a picture is part of a line, so it can stand in a bullet or a cell. */
-const OwnImages = Image.extend({ addNodeView: () => ({ node }) => ({ dom: pictureElement(node.attrs) }) }).configure({ inline: true, allowBase64: true });
+const OwnImages = Image.extend({
+  addNodeView:
+    () =>
+    ({ node }) => ({ dom: pictureElement(node.attrs) }),
+}).configure({ inline: true, allowBase64: true });
 
 /** Text at the start of a line must not be read back as a list, a heading, a rule or indented code. */
 const Paragraphs = Paragraph.extend({
@@ -66,13 +95,18 @@ const Paragraphs = Paragraph.extend({
 
 /** Two spaces and a newline break a line only after some text in a paragraph. */
 const LineBreaks = HardBreak.extend({
-  renderMarkdown: (node, helpers, { parentType, previousNode }) => (parentType === "paragraph" && previousNode?.type === "text" ? "  \n" : "<br>"),
+  renderMarkdown: (node, helpers, { parentType, previousNode }) =>
+    parentType === "paragraph" && previousNode?.type === "text" ? "  \n" : "<br>",
 });
 
 /** A Markdown table's cell holds only lines of text, so the editor offers no list or other block in one. */
 const cells = [TableCell, TableHeader].map((cell) => cell.extend({ content: "paragraph+" }));
 
-const DIAGRAM = { type: "codeBlock", attrs: { language: "mermaid" }, content: [{ type: "text", text: "graph LR\n  A --> B" }] };
+const DIAGRAM = {
+  type: "codeBlock",
+  attrs: { language: "mermaid" },
+  content: [{ type: "text", text: "graph LR\n  A --> B" }],
+};
 
 /** Puts the caret after what is selected, so that what is inserted next replaces nothing. */
 const afterSelection = (chain) => chain.command(({ tr, commands }) => commands.setTextSelection(tr.selection.to));
@@ -86,7 +120,9 @@ function showDocument(editor, doc) {
   const overlap = Math.max(start - Math.min(oldEnd, newEnd), 0);
   tr.replace(start, oldEnd + overlap, doc.slice(start, newEnd + overlap));
   if (!tr.doc.eq(doc)) tr.replaceWith(0, tr.doc.content.size, doc.content);
-  editor.view.dispatch(tr.setMeta("addToHistory", false).setMeta("preventUpdate", true).setMeta("preventAutolink", true));
+  editor.view.dispatch(
+    tr.setMeta("addToHistory", false).setMeta("preventUpdate", true).setMeta("preventAutolink", true),
+  );
 }
 
 /** Each tool is its label, the mark or node that shows it as pressed (or null), and its command. */
@@ -113,8 +149,8 @@ const keepFocus = (event) => event.target.matches("button") && event.preventDefa
 
 /** `attach(file)` gives the address of the file. When `markdown` is not what was last typed, the editor shows it. */
 export function BlockEditor({ markdown, changed, attach }) {
-  const [place, editor, latest, blocks, shown] = [useRef(), useRef(), useRef(), useRef(), useRef()];
-  const [, redraw] = useState();
+  const [place, editor, latest, blocks, shown] = [useRef(null), useRef(null), useRef(null), useRef(null), useRef(null)];
+  const [, redraw] = useState(null);
   latest.current = { changed, attach };
 
   function insert(files) {
@@ -151,7 +187,13 @@ export function BlockEditor({ markdown, changed, attach }) {
       injectCSS: false,
       autofocus: !markdown,
       extensions: [
-        StarterKit.configure({ codeBlock: false, hardBreak: false, paragraph: false, underline: false, link: { openOnClick: false } }),
+        StarterKit.configure({
+          codeBlock: false,
+          hardBreak: false,
+          paragraph: false,
+          underline: false,
+          link: { openOnClick: false },
+        }),
         Markdown.configure({ marked: markdownReader() }),
         TaskItem.configure({ nested: true }),
         TableKit.configure({ tableCell: false, tableHeader: false }),

@@ -62,11 +62,13 @@ export function Forget({ what, close, after }) {
           </ul>
           <p>${[count(going.episodes.length, "{} episode", "{} episodes"), count(going.events, "{} event", "{} events"), t("{} of audio", duration(going.audio_seconds))].join(" · ")}</p>
           ${going.quotations > 0 && html`<p>${t("Replies that lose their quotation of it: {}", going.quotations)}</p>`}
-          ${going.matches.length > 0 &&
-          html`<p>${t("These were found by their words. What is ticked goes, and a ticked note goes whole:")}</p>
+          ${
+            going.matches.length > 0 &&
+            html`<p>${t("These were found by their words. What is ticked goes, and a ticked note goes whole:")}</p>
             <ul class="scrolling plain">
               ${going.matches.map((match) => html`<${Match} key=${match.id} match=${match} request=${request} choose=${choose} />`)}
-            </ul>`}
+            </ul>`
+          }
           <${Notes} notes=${going.notes} />
         `}
       <//>

@@ -8,18 +8,25 @@ import { Field, Select, unmarked } from "./basics.js";
 const plain = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replaceAll("đ", "d");
 const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
-const COMMON = new Set("a an and are at did do for how i in is it of on or the to was we what when who with".split(" "));
+const COMMON = new Set(
+  "a an and are at did do for how i in is it of on or the to was we what when who with".split(" "),
+);
 
 /** Where the query's words are in a text, whatever their case. Marks count only if both have them: mái is not Mai. */
 function matches(text, query) {
   const typed = query.normalize("NFC").match(WORD) ?? [];
-  const fold = plain(query) !== query.toLowerCase() && plain(text) !== text.toLowerCase() ? (word) => word.toLowerCase().normalize("NFC") : plain;
+  const fold =
+    plain(query) !== query.toLowerCase() && plain(text) !== text.toLowerCase()
+      ? (word) => word.toLowerCase().normalize("NFC")
+      : plain;
   const wanted = typed.map(fold).filter((word) => typed.length < 3 || !COMMON.has(word));
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
     const inside = UNSPACED.test(word) && typed.find((one) => word.includes(one));
     if (inside) return [[index + word.indexOf(inside), index + word.indexOf(inside) + inside.length]];
     const own = fold(word);
-    return wanted.some((one) => own === one || (one.length > 3 && own.startsWith(one))) ? [[index, index + word.length]] : [];
+    return wanted.some((one) => own === one || (one.length > 3 && own.startsWith(one)))
+      ? [[index, index + word.length]]
+      : [];
   });
 }
 
@@ -27,7 +34,10 @@ export function Marked({ text, query, most = 320 }) {
   const from = text.length > most ? Math.max((matches(text, query)[0]?.[0] ?? 0) - 60, 0) : 0;
   const shown = `${from ? "…" : ""}${text.slice(from, from + most)}${text.length > from + most ? "…" : ""}`;
   let at = 0;
-  const parts = matches(shown, query).flatMap(([start, end]) => [shown.slice(at, start), html`<mark>${shown.slice(start, (at = end))}</mark>`]);
+  const parts = matches(shown, query).flatMap(([start, end]) => [
+    shown.slice(at, start),
+    html`<mark>${shown.slice(start, (at = end))}</mark>`,
+  ]);
   return [...parts, shown.slice(at)];
 }
 
@@ -55,7 +65,11 @@ export const Passage = ({ passage, query }) => html`
 `;
 
 export const Reject = ({ id, what }) => {
-  const decide = (undo, ...told) => send("POST", url(`/api/facts/${id}/reject`, { undo })).then(() => (toast(...told), refresh()), (error) => toast(error.message));
+  const decide = (undo, ...told) =>
+    send("POST", url(`/api/facts/${id}/reject`, { undo })).then(
+      () => (toast(...told), refresh()),
+      (error) => toast(error.message),
+    );
   const reject = () => decide(false, t("Rejected."), () => decide(true, ""));
   return html`<button class="bare small" aria-label=${t("Not true: {}", what)} onClick=${reject}>${t("Not true")}</button>`;
 };

@@ -36,12 +36,19 @@ const reader = markdownReader();
 /** The HTML that Markdown stands for, without the differences that a reader would not see. */
 function meaningOf(markdown) {
   const parts = reader.parse(markdown).split(/(<pre>[^]*?<\/pre>)/);
-  const loosely = (html) => html.replace(/<\/?p>/g, " ").replace(/<\/ul>\s*<ul>/g, "").replace(/\s+/g, " ").replace(/ ?(<[^>]*>) ?/g, "$1").trim();
+  const loosely = (html) =>
+    html
+      .replace(/<\/?p>/g, " ")
+      .replace(/<\/ul>\s*<ul>/g, "")
+      .replace(/\s+/g, " ")
+      .replace(/ ?(<[^>]*>) ?/g, "$1")
+      .trim();
   return parts.map((part) => (part.startsWith("<pre>") ? part : loosely(part))).join("");
 }
 
 /** An underscore inside a word starts no emphasis, and an ampersand with no semicolon after it starts no entity. */
-const withoutNeedlessEscapes = (text) => text.replace(/(?<=[\p{L}\p{N}])\\_(?=[\p{L}\p{N}])/gu, "_").replace(/&amp;(?!#?\w+;)/g, "&");
+const withoutNeedlessEscapes = (text) =>
+  text.replace(/(?<=[\p{L}\p{N}])\\_(?=[\p{L}\p{N}])/gu, "_").replace(/&amp;(?!#?\w+;)/g, "&");
 
 /** Cuts Markdown into its top-level blocks, each with its `source` and the blank `gap` after it. */
 function splitBlocks(markdown) {
@@ -59,7 +66,9 @@ function splitBlocks(markdown) {
   const blocks = [];
   for (const piece of pieces) {
     const source = piece.trimEnd().replace(/^\s*\n/, "");
-    const [before, after] = source ? [piece.slice(0, piece.indexOf(source)), piece.slice(piece.trimEnd().length)] : [piece, ""];
+    const [before, after] = source
+      ? [piece.slice(0, piece.indexOf(source)), piece.slice(piece.trimEnd().length)]
+      : [piece, ""];
     if (blocks.length) blocks.at(-1).gap += before;
     if (source) blocks.push({ source, gap: after });
   }
@@ -109,8 +118,13 @@ export class MarkdownBlocks {
         emptyParagraphs++;
         continue;
       }
-      const block = this.#blocks.get(written[at])?.find((known) => !used.has(known) && known.written.every((part, offset) => part === written[at + offset]));
-      const stillNeighbours = block && previous?.index === block.index - 1 && emptyParagraphs === Math.max(previous.gap.split("\n\n").length - 2, 0);
+      const block = this.#blocks
+        .get(written[at])
+        ?.find((known) => !used.has(known) && known.written.every((part, offset) => part === written[at + offset]));
+      const stillNeighbours =
+        block &&
+        previous?.index === block.index - 1 &&
+        emptyParagraphs === Math.max(previous.gap.split("\n\n").length - 2, 0);
       if (markdown) markdown += stillNeighbours ? previous.gap : "\n\n".repeat(emptyParagraphs + 1);
       markdown += block?.source ?? written[at];
       if (block) at += block.written.length - 1;
@@ -134,7 +148,8 @@ export class MarkdownBlocks {
       const doc = schema.nodeFromJSON(this.#withParagraphs(markdown.parse(source)));
       doc.check();
       const rewritten = doc.children.map((node) => this.#write(node)).join("\n\n");
-      if (rewritten.trim() && meaningOf(rewritten) === meaningOf(source) && !this.#usesDefinition(source)) return doc.children;
+      if (rewritten.trim() && meaningOf(rewritten) === meaningOf(source) && !this.#usesDefinition(source))
+        return doc.children;
       if (source === "&nbsp;") return doc.children;
     } catch {
       // The editor has no block of that shape.
@@ -152,7 +167,8 @@ export class MarkdownBlocks {
   #withParagraphs(json) {
     const type = this.#editor.schema.nodes[json.type];
     if (!json.content || type.inlineContent) return json;
-    const wrapped = (child) => (child.type === "image" ? { type: "paragraph", content: [child] } : this.#withParagraphs(child));
+    const wrapped = (child) =>
+      child.type === "image" ? { type: "paragraph", content: [child] } : this.#withParagraphs(child);
     return { ...json, content: json.content.map(wrapped) };
   }
 }

@@ -11,11 +11,21 @@ function layOut(graph, earlier, narrow) {
   const wanted = graph.nodes.slice(0, narrow ? 22 : 60);
   const nodes = wanted.map((node) => ({ ...node, ...earlier.get(node.id), ...(node.id === "me" && { fx: 0, fy: 0 }) }));
   const ids = new Set(nodes.map(({ id }) => id));
-  const edges = graph.edges.filter(({ source, target }) => ids.has(source) && ids.has(target)).map((edge) => ({ ...edge }));
+  const edges = graph.edges
+    .filter(({ source, target }) => ids.has(source) && ids.has(target))
+    .map((edge) => ({ ...edge }));
   forceSimulation(nodes)
-    .force("link", forceLink(edges).id(({ id }) => id).distance(({ target }) => (target.kind === "topic" ? 70 : 120)))
+    .force(
+      "link",
+      forceLink(edges)
+        .id(({ id }) => id)
+        .distance(({ target }) => (target.kind === "topic" ? 70 : 120)),
+    )
     .force("charge", forceManyBody().strength(-220))
-    .force("apart", forceCollide((node) => 18 + Math.min(node.name.length, 18) * 1.9))
+    .force(
+      "apart",
+      forceCollide((node) => 18 + Math.min(node.name.length, 18) * 1.9),
+    )
     .force("x", forceX().strength(narrow ? 0.2 : 0.04))
     .force("y", forceY().strength(narrow ? 0.05 : 0.08))
     .stop()
@@ -36,7 +46,12 @@ const pressable = (label, act) => ({
 export function Network({ graph, chosen, choose }) {
   const earlier = useRef(new Map());
   const { nodes, edges, width, height } = useMemo(() => layOut(graph, earlier.current, innerWidth < 640), [graph]);
-  const open = (node) => go(node.kind === "person" ? personLink(node.id === "me" ? "me" : node.name) : `/search?timeline=1&q=${encodeURIComponent(node.name)}`);
+  const open = (node) =>
+    go(
+      node.kind === "person"
+        ? personLink(node.id === "me" ? "me" : node.name)
+        : `/search?timeline=1&q=${encodeURIComponent(node.name)}`,
+    );
   return html`
     <svg class="network" viewBox="${-width} ${-height} ${2 * width} ${2 * height}" role="group" aria-label=${t("Graph")}>
       ${edges.map(({ source, target, weight, fact }) => {
@@ -46,7 +61,9 @@ export function Network({ graph, chosen, choose }) {
         </g>`;
       })}
       ${nodes.map(
-        (node) => html`<g key=${node.id} class="node ${node.kind} tone-${node.id === "me" ? 4 : TONE[node.kind]}" transform="translate(${node.x} ${node.y})" ...${pressable(node.name, () => open(node))}>
+        (
+          node,
+        ) => html`<g key=${node.id} class="node ${node.kind} tone-${node.id === "me" ? 4 : TONE[node.kind]}" transform="translate(${node.x} ${node.y})" ...${pressable(node.name, () => open(node))}>
           <circle r=${radius(node)} /><text y=${radius(node) + 13}>${node.name.length > 20 ? `${node.name.slice(0, 19)}…` : node.name}</text>
         </g>`,
       )}

@@ -5,7 +5,15 @@ import { html, useState } from "../vendor/preact.js";
 import { Field, Select } from "./basics.js";
 
 export const noteTypes = () =>
-  Object.entries({ context: t("Context"), decision: t("Decision"), pattern: t("Pattern"), preference: t("Preference"), style: t("Style"), habit: t("Habit"), insight: t("Insight") });
+  Object.entries({
+    context: t("Context"),
+    decision: t("Decision"),
+    pattern: t("Pattern"),
+    preference: t("Preference"),
+    style: t("Style"),
+    habit: t("Habit"),
+    insight: t("Insight"),
+  });
 
 const relations = () => ({
   relates_to: t("relates to"),
@@ -31,14 +39,25 @@ function TypedInput({ value, changed, size }) {
   return html`<input size=${size} value=${typed ?? value} onInput=${input} onBlur=${() => setTyped(null)} />`;
 }
 
-const tagsIn = (text) => text.split(",").map((tag) => tag.trim()).filter(Boolean);
+const tagsIn = (text) =>
+  text
+    .split(",")
+    .map((tag) => tag.trim())
+    .filter(Boolean);
 
 export function NoteDetails({ saving }) {
   const note = saving.now;
   const [relation, setRelation] = useState("relates_to");
   const link = (from, body) =>
-    saving.flush(async ({ id }) => (await send("POST", `/api/notes/${from}/links`, body), send("GET", `/api/notes/${id}`)));
-  const unlink = (one) => link(one.outgoing ? note.id : one.id, { to: one.outgoing ? one.id : note.id, relation: one.relation, remove: true });
+    saving.flush(
+      async ({ id }) => (await send("POST", `/api/notes/${from}/links`, body), send("GET", `/api/notes/${id}`)),
+    );
+  const unlink = (one) =>
+    link(one.outgoing ? note.id : one.id, {
+      to: one.outgoing ? one.id : note.id,
+      relation: one.relation,
+      remove: true,
+    });
   const remove = (name, act) => html`<button class="bare" aria-label=${t("Remove {}", name)} onClick=${act}>×</button>`;
   return html`
     <div class="row details">
@@ -62,10 +81,13 @@ export function NoteDetails({ saving }) {
         </li>`,
       )}
     </ul>
-    ${note.similar?.length > 0 && html`
+    ${
+      note.similar?.length > 0 &&
+      html`
       <div class="row"><h3 class="grow">${t("Similar notes")}</h3><${Select} label=${t("Link as")} value=${relation} options=${Object.entries(relations())} choose=${setRelation} /></div>
       <ul class="plain lines">
         ${note.similar.map((one) => html`<li class="row"><a class="grow" href="/notes/${one.id}">${one.title}</a><button class="small" onClick=${() => link(note.id, { to: one.id, relation })}>${t("Link")}</button></li>`)}
-      </ul>`}
+      </ul>`
+    }
   `;
 }

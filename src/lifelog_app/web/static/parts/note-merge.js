@@ -32,7 +32,10 @@ function keepBoth(base, mine, theirs) {
   if (firstKept >= 0) {
     // I kept part of the base, so what I wrote goes on the side of it where I put it.
     const isEarlier = (piece) => mine.indexOf(piece) < firstKept;
-    return { pieces: [...onlyMine.filter(isEarlier), ...pieces, ...onlyMine.filter((piece) => !isEarlier(piece))], clashed: false };
+    return {
+      pieces: [...onlyMine.filter(isEarlier), ...pieces, ...onlyMine.filter((piece) => !isEarlier(piece))],
+      clashed: false,
+    };
   }
   // What I wrote takes the place of what I removed. If they removed that too, it follows what they wrote.
   const place = theirs.findIndex(removedByMe);
@@ -59,7 +62,8 @@ function resolveListLines(base, mine, theirs) {
 /** A list is one paragraph, but is merged by line, so that edits to two of its items do not double it. */
 function resolveParagraphs(base, mine, theirs) {
   const versions = [base, mine, theirs];
-  if (!versions.every((paragraphs) => paragraphs.length === 1 && LIST_START.test(paragraphs[0]))) return keepBoth(...versions);
+  if (!versions.every((paragraphs) => paragraphs.length === 1 && LIST_START.test(paragraphs[0])))
+    return keepBoth(...versions);
   const { pieces: lines, clashed } = mergePieces(...versions.map(([list]) => list.split("\n")), resolveListLines);
   return { pieces: lines.length ? [lines.join("\n")] : [], clashed };
 }
@@ -75,7 +79,10 @@ export function mergeText(base, mine, theirs) {
 /** Their list, with what I added and without what I removed. */
 function mergeList(base, mine, theirs, keyOf) {
   const has = (list, item) => list.some((other) => keyOf(other) === keyOf(item));
-  return [...theirs.filter((item) => has(mine, item) || !has(base, item)), ...mine.filter((item) => !has(base, item) && !has(theirs, item))];
+  return [
+    ...theirs.filter((item) => has(mine, item) || !has(base, item)),
+    ...mine.filter((item) => !has(base, item) && !has(theirs, item)),
+  ];
 }
 
 /** Moves `changes` that were made to the note `base` onto the note `theirs`. In a field of one value, mine holds. */
@@ -84,6 +91,12 @@ export function mergeChanges(base, changes, theirs) {
   let clashed = false;
   if ("text" in changes) ({ text: merged.text, clashed } = mergeText(base.text ?? "", changes.text, theirs.text));
   if (changes.tags) merged.tags = mergeList(base.tags ?? [], changes.tags, theirs.tags, (tag) => tag.toLowerCase());
-  if (changes.attachments) merged.attachments = mergeList(base.attachments ?? [], changes.attachments, theirs.attachments, (file) => file.sha256);
+  if (changes.attachments)
+    merged.attachments = mergeList(
+      base.attachments ?? [],
+      changes.attachments,
+      theirs.attachments,
+      (file) => file.sha256,
+    );
   return { changes: merged, clashed };
 }

@@ -33,12 +33,18 @@ async function adoptFromClosedTabs() {
 const started = abandonedKeys().then((keys) => keys.forEach(adopt));
 if (navigator.locks) setInterval(adoptFromClosedTabs, ADOPTION_PAUSE);
 addEventListener("storage", ({ key }) => isDraftKey(key) && tellViews());
-addEventListener("beforeunload", (event) => [...unsaved].some((saving) => !saving.keptInBrowser) && event.preventDefault());
+addEventListener(
+  "beforeunload",
+  (event) => [...unsaved].some((saving) => !saving.keptInBrowser) && event.preventDefault(),
+);
 
 /** The drafts of all tabs, each with the `address` that opens it and its `text`. */
 export function unsavedNotes() {
   const drafts = draftKeys().map(readDraft).filter(Boolean);
-  return drafts.map((draft) => ({ address: draft.note.id ?? draft.id, text: draft.unsaved.text ?? draft.note.text ?? "" }));
+  return drafts.map((draft) => ({
+    address: draft.note.id ?? draft.id,
+    text: draft.unsaved.text ?? draft.note.text ?? "",
+  }));
 }
 
 /** `address` is a note's id, a draft's id or "new". Gives nothing for a draft that has been saved since. */
@@ -48,8 +54,11 @@ export async function openNote(address) {
   const ownDraft = () => [...unsaved].find((saving) => address === saving.id || address === saving.note.id);
   if (!ownDraft()) {
     const closed = await abandonedKeys();
-    const isWanted = (draft, key) => (draft?.note.id ? draft.note.id === address && closed.includes(key) : draft?.id === address);
-    draftKeys().filter((key) => isWanted(readDraft(key), key)).forEach(adopt);
+    const isWanted = (draft, key) =>
+      draft?.note.id ? draft.note.id === address && closed.includes(key) : draft?.id === address;
+    draftKeys()
+      .filter((key) => isWanted(readDraft(key), key))
+      .forEach(adopt);
   }
   if (ownDraft() || address.startsWith("draft-")) return ownDraft();
   return new Autosave({ note: await get(`/api/notes/${encodeURIComponent(address)}`) }, track);

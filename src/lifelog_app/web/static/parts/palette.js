@@ -1,12 +1,15 @@
 // Search from anywhere, with Ctrl-K.
 import { url, useApi } from "../api.js";
 import { t } from "../language.js";
-import { episodeLink, go } from "../router.js";
+import { episodeLink, go, setQuery } from "../router.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
 import { Dialog, Notes, Problem } from "./basics.js";
 import { bestTurn, Filters, Said, useSettled, Where } from "./hits.js";
 
-export function Palette({ close }) {
+export const openPalette = () => setQuery({ ask: " " }, { push: true });
+const close = () => setQuery({ ask: "" });
+
+export function Palette() {
   const [typed, setTyped] = useState("");
   const [filters, setFilters] = useState({});
   const [chosen, setChosen] = useState(0);
@@ -38,16 +41,22 @@ export function Palette({ close }) {
       <${Filters} values=${filters} set=${(changed) => setFilters({ ...filters, ...changed })} />
       <ul id="hits" class="plain" role="listbox" tabindex="0" aria-label=${t("Results")} hidden=${!hits.length} onKeyDown=${pressed}>
         ${hits.map(
-          (hit, at) => html`<li id="hit-${at}" role="option" aria-selected=${at === chosen} onClick=${() => openHit(hit)}>
+          (
+            hit,
+            at,
+          ) => html`<li id="hit-${at}" role="option" aria-selected=${at === chosen} onClick=${() => openHit(hit)}>
             <${Where} passage=${hit.passage} query=${q} /><${Said} kind=${hit.passage.kind} turn=${hit.turn} query=${q} />
           </li>`,
         )}
       </ul>
       ${q && found.loading && !hits.length && html`<p class="quiet">${t("Loading…")}</p>`}
       <${Problem} error=${q && found.error} /><${Notes} notes=${q ? found.data?.notes : []} />
-      ${q && html`<div class="row">
+      ${
+        q &&
+        html`<div class="row">
         <a href=${all} onClick=${close}>${t("All results")}</a><a href="${all}&timeline=1" onClick=${close}>${t("As a timeline")}</a>
-      </div>`}
+      </div>`
+      }
     <//>
   `;
 }

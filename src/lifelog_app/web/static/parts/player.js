@@ -19,7 +19,11 @@ export class Player {
 
   setTurns(turns) {
     const spoken = turns.filter((turn) => turn.chunk_id);
-    const began = new Map(spoken.toReversed().map((turn) => [turn.chunk_id, (Date.parse(turn.ts) - Date.parse(spoken[0].ts)) / 1000 - turn.start]));
+    const began = new Map(
+      spoken
+        .toReversed()
+        .map((turn) => [turn.chunk_id, (Date.parse(turn.ts) - Date.parse(spoken[0].ts)) / 1000 - turn.start]),
+    );
     this.turns = spoken.map((turn) => ({ ...turn, origin: began.get(turn.chunk_id) }));
     this.seconds = Math.max(0, ...this.turns.map((turn) => turn.origin + turn.end));
   }

@@ -10,7 +10,8 @@ function joined(blocks) {
   const runs = [];
   for (const block of blocks) {
     const last = runs.at(-1);
-    if (last?.name === (block.category || block.app) && Date.parse(block.start) - Date.parse(last.end) < 180e3) last.end = block.end;
+    if (last?.name === (block.category || block.app) && Date.parse(block.start) - Date.parse(last.end) < 180e3)
+      last.end = block.end;
     else runs.push({ start: block.start, end: block.end, name: block.category || block.app });
   }
   return runs;
@@ -20,12 +21,32 @@ export function Ribbon({ day, episodes }) {
   const recorder = useApi("/api/recorder", { date: day }).data;
   const blocks = useApi("/api/time/blocks", { date: day, local: true }).data ?? [];
   const minute = (time) => (time.slice(0, 10) < day ? 0 : time.slice(0, 10) > day ? 1440 : minuteOfDay(time));
-  const piece = (lane, kind, start, end, name, href) => ({ lane, kind, href, from: minute(start), to: minute(end), label: `${clock(start)}–${clock(end)} ${name}` });
+  const piece = (lane, kind, start, end, name, href) => ({
+    lane,
+    kind,
+    href,
+    from: minute(start),
+    to: minute(end),
+    label: `${clock(start)}–${clock(end)} ${name}`,
+  });
   const pieces = [
     ...joined(blocks).map((run) => piece(2, "work", run.start, run.end, run.name)),
-    ...episodes.filter(({ kind }) => kind in LANES).map((one) => piece(LANES[one.kind], one.kind, one.started_at, one.ended_at, `${kindName(one.kind)}: ${one.title}`, episodeLink(one.episode_id))),
+    ...episodes
+      .filter(({ kind }) => kind in LANES)
+      .map((one) =>
+        piece(
+          LANES[one.kind],
+          one.kind,
+          one.started_at,
+          one.ended_at,
+          `${kindName(one.kind)}: ${one.title}`,
+          episodeLink(one.episode_id),
+        ),
+      ),
     // The recorder's day is the home zone's.
-    ...(episodes.some((one) => one.local_started_at) ? [] : (recorder?.gaps ?? [])).map((gap) => piece(3, "gap", gap.start, gap.end, gap.cause)),
+    ...(episodes.some((one) => one.local_started_at) ? [] : (recorder?.gaps ?? [])).map((gap) =>
+      piece(3, "gap", gap.start, gap.end, gap.cause),
+    ),
   ].sort((a, b) => b.to - b.from - (a.to - a.from));
   if (!pieces.length) return null;
   const first = Math.floor(Math.min(420, ...pieces.map(({ from }) => from)) / 120) * 120;
@@ -36,13 +57,21 @@ export function Ribbon({ day, episodes }) {
     <section class="card ribbon" aria-label=${t("The day at a glance")}>
       ${lanes.map((name, lane) => {
         const own = pieces.filter((one) => one.lane === lane);
-        return own.length > 0 && html`<span class="meta">${name}</span>
+        return (
+          own.length > 0 &&
+          html`<span class="meta">${name}</span>
           <div class="lane">
             ${own.map(({ kind, href, from, to, label }) => {
-              const placed = { class: `kind-${kind}`, title: label, "aria-label": label, style: { left: share(from - first), width: share(to - from) } };
+              const placed = {
+                class: `kind-${kind}`,
+                title: label,
+                "aria-label": label,
+                style: { left: share(from - first), width: share(to - from) },
+              };
               return href ? html`<a href=${href} ...${placed} />` : html`<span role="img" ...${placed} />`;
             })}
-          </div>`;
+          </div>`
+        );
       })}
       <span />
       <div class="hours meta" aria-hidden="true">${Array.from({ length: (last - first) / 120 + 1 }, (_, n) => html`<span>${first / 60 + 2 * n}</span>`)}</div>

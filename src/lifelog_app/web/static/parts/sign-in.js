@@ -7,9 +7,11 @@ export function SignIn() {
   const action = useAction();
   const signIn = ({ token }) =>
     action.run(async () => {
-      await send("POST", "/api/session", undefined, { Authorization: `Bearer ${encodeURI(token.trim())}` }).catch((error) => {
-        throw error.status ? new Error(t("That is not the owner's token.")) : error;
-      });
+      await send("POST", "/api/session", undefined, { Authorization: `Bearer ${encodeURI(token.trim())}` }).catch(
+        (error) => {
+          throw error.status ? new Error(t("That is not the owner's token.")) : error;
+        },
+      );
       refresh();
     });
   return html`

@@ -14,7 +14,8 @@ function useSaving(path) {
 
 export function Goals({ goals }) {
   const [save, error] = useSaving("/api/time/goals");
-  const add = ({ category, minutes, per, limit }, form) => save({ category, per, minutes: Number(minutes), at_most: limit === "most" }, form);
+  const add = ({ category, minutes, per, limit }, form) =>
+    save({ category, per, minutes: Number(minutes), at_most: limit === "most" }, form);
   return html`
     <${Card} title=${t("Goals")}>
       <ul class="plain">

@@ -8,7 +8,10 @@ const take = (files) => dispatchEvent(new CustomEvent("upload", { detail: [...fi
 export const ChooseFiles = ({ class: more = "", label }) => html`
   <label class="button ${more}">
     ${label}
-    <input class="unseen" type="file" multiple onChange=${({ target }) => { take(target.files); target.value = ""; }} />
+    <input class="unseen" type="file" multiple onChange=${({ target }) => {
+      take(target.files);
+      target.value = "";
+    }} />
   </label>
 `;
 
@@ -19,7 +22,8 @@ const upload = (file, onProgress) =>
     request.open("POST", url("/api/uploads", { name: file.name, modified: file.lastModified / 1000 }));
     request.setRequestHeader("X-Lifelog", "1");
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onload = () => (request.status === 200 ? resolve(request.response) : reject(refusal(request.status, request.response)));
+    request.onload = () =>
+      request.status === 200 ? resolve(request.response) : reject(refusal(request.status, request.response));
     request.onerror = () => reject(new Error(t("The server cannot be reached.")));
     request.send(file);
   });
@@ -51,7 +55,8 @@ export function Uploads() {
       const kept = added.filter((row) => row.taken);
       const left = ({ pending_days: { length } }) =>
         length > 1 && kept.forEach((row) => update(row, { text: count(length, "{} day to go", "{} days to go") }));
-      const status = kept.length && (await catchUp(left).catch((error) => ({ failed: [{ id: "asset:", cause: error.message }] })));
+      const status =
+        kept.length && (await catchUp().catch((error) => ({ failed: [{ id: "asset:", cause: error.message }] })));
       for (const row of kept) update(row, { done: true, ...outcome(row.taken, status) });
     }
     function dragged(event) {

@@ -31,7 +31,8 @@ export default function Conversations({ query }) {
         <${Notes} notes=${notes} />
         ${!episodes.length && html`<${Card}><p>${t("Nothing is recorded here.")}</p><//>`}
         ${[...Map.groupBy(episodes, (one) => one.started_at.slice(0, 10))].map(
-          ([day, own]) => html`<${Card} title=${longDay(day)}><ul class="plain">${own.map((episode) => html`<${Row} episode=${episode} />`)}</ul><//>`,
+          ([day, own]) =>
+            html`<${Card} title=${longDay(day)}><ul class="plain">${own.map((episode) => html`<${Row} episode=${episode} />`)}</ul><//>`,
         )}
         <div class="row">
           ${offset > 0 && html`<a class="button" href=${page(offset - PAGE)}>${t("Later")}</a>`} ${next && html`<a class="button" href=${page(next)}>${t("Earlier")}</a>`}

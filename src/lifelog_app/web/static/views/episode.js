@@ -62,7 +62,8 @@ function Transcript({ episode, cited }) {
   useEffect(() => {
     const element = turnElement(heard.turn);
     element?.setAttribute("aria-current", "true");
-    if (!editing && Date.now() - scrolledAt.current > 4000) element?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (!editing && Date.now() - scrolledAt.current > 4000)
+      element?.scrollIntoView({ block: "nearest", behavior: "smooth" });
     return () => element?.removeAttribute("aria-current");
   }, [heard.turn]);
 
@@ -72,32 +73,48 @@ function Transcript({ episode, cited }) {
     if (!Object.keys(changed).length) return;
     setCorrected((all) => ({ ...all, [turn.key]: { ...all[turn.key], ...changed } }));
     refresh();
-    catchUp().then(() => setTimeout(() => setCorrected(({ [turn.key]: _, ...rest }) => rest), 1500), () => {});
+    catchUp().then(
+      () => setTimeout(() => setCorrected(({ [turn.key]: _, ...rest }) => rest), 1500),
+      () => {},
+    );
   }
 
   const rows = useMemo(() => {
-    const turns = withOpenTurn(withKeys(episode.turns), editing?.turn).map((stored) => ({ ...stored, ...corrected[stored.key], stored }));
+    const turns = withOpenTurn(withKeys(episode.turns), editing?.turn).map((stored) => ({
+      ...stored,
+      ...corrected[stored.key],
+      stored,
+    }));
     const open = (turn) => setEditing({ turn, draft: { speaker: turn.speaker, text: turn.text } });
     const speakers = [...new Set(turns.map(({ speaker }) => speaker))];
     const play = (turn) => turn.chunk_id && getSelection().isCollapsed && player.playTurn(turn.n);
     return html`<ol class="card plain turns">
       ${turns.map(
-        (turn, at) => html`<li key=${turn.key} id=${turn.gone ? null : `turn-${turn.n}`} tabindex="-1" class="tone-${speakers.indexOf(turn.speaker) % TONES} ${turn.n === cited ? "cited" : ""}">
-          ${turn.chunk_id
-            ? html`<button class="bare small" aria-label=${t("Play from {}", turn.ts.slice(11, 19))} onClick=${() => player.playTurn(turn.n)}>${clock(turn.ts)}</button>`
-            : html`<span class="meta">${clock(turn.ts)}</span>`}
-          ${editing?.turn.key === turn.key
-            ? html`<${CorrectionForm} episode=${episode} turn=${editing.turn} draft=${editing.draft} done=${(changed) => edited(turn, changed)} />`
-            : html`<div class=${turn.chunk_id ? "spoken" : ""} onClick=${() => play(turn)}>
+        (
+          turn,
+          at,
+        ) => html`<li key=${turn.key} id=${turn.gone ? null : `turn-${turn.n}`} tabindex="-1" class="tone-${speakers.indexOf(turn.speaker) % TONES} ${turn.n === cited ? "cited" : ""}">
+          ${
+            turn.chunk_id
+              ? html`<button class="bare small" aria-label=${t("Play from {}", turn.ts.slice(11, 19))} onClick=${() => player.playTurn(turn.n)}>${clock(turn.ts)}</button>`
+              : html`<span class="meta">${clock(turn.ts)}</span>`
+          }
+          ${
+            editing?.turn.key === turn.key
+              ? html`<${CorrectionForm} episode=${episode} turn=${editing.turn} draft=${editing.draft} done=${(changed) => edited(turn, changed)} />`
+              : html`<div class=${turn.chunk_id ? "spoken" : ""} onClick=${() => play(turn)}>
                   ${turn.speaker && turn.speaker !== turns[at - 1]?.speaker && html`<b>${who(turn.speaker)}</b>`}
                   <p>${turn.marked && html`<span role="img" aria-label=${t("Marked")}>★ </span>`}${turn.text}</p>
                 </div>
-                ${episode.kind !== "note" && html`<button class="bare small edit" aria-label=${t("Correct turn {}", turn.n)} onClick=${() => open(turn)}>${t("Correct")}</button>`}`}
+                ${episode.kind !== "note" && html`<button class="bare small edit" aria-label=${t("Correct turn {}", turn.n)} onClick=${() => open(turn)}>${t("Correct")}</button>`}`
+          }
         </li>`,
       )}
     </ol>`;
   }, [episode, editing, corrected, cited]);
-  const history = episode.kind !== "note" && html`<${CorrectionList} episodeId=${episode.episode_id} undone=${() => setCorrected({})} />`;
+  const history =
+    episode.kind !== "note" &&
+    html`<${CorrectionList} episodeId=${episode.episode_id} undone=${() => setCorrected({})} />`;
   return [rows, history, player.turns.length > 0 && html`<${Controls} player=${player} heard=${heard} />`];
 }
 

@@ -30,14 +30,17 @@ export default function Graph({ query }) {
     <div class="columns">
       <${Loaded} from=${graph}>
         ${(data) => html`<div><${Card}>
-          ${data.first_day && html`<label class="row">
+          ${
+            data.first_day &&
+            html`<label class="row">
             <span class="meta">${t("As of")}</span>
             <input
               class="grow" type="range" min="0" max=${daysBetween(data.first_day, data.last_day)} value=${daysBetween(data.first_day, day || data.as_of)}
               aria-valuetext=${dayName(day || data.as_of)} onInput=${({ target }) => setDay(addDays(data.first_day, Number(target.value)))}
             />
             <strong>${dayName(day || data.as_of)}</strong>
-          </label>`}
+          </label>`
+          }
           <${Network} graph=${data} chosen=${chosen} choose=${choose} />
           <div class="evidence" aria-live="polite">
             ${chosen ? html`<ul class="plain"><${Fact} fact=${chosen} /></ul>` : html`<p class="meta">${t("Choose a line to see the words that it comes from.")}</p>`}
@@ -48,9 +51,12 @@ export default function Graph({ query }) {
       <${Card} title=${t("Portrait")} class="portrait">
         <${Loaded} from=${portrait}>
           ${({ sections, notes }) => html`
-            ${sections.filter(({ entries }) => entries.length).map(
-              ({ title, entries }, at) => html`<details open=${at < 2}><summary>${title}</summary><ul class="plain">${entries.map((entry) => html`<${Entry} entry=${entry} />`)}</ul></details>`,
-            )}
+            ${sections
+              .filter(({ entries }) => entries.length)
+              .map(
+                ({ title, entries }, at) =>
+                  html`<details open=${at < 2}><summary>${title}</summary><ul class="plain">${entries.map((entry) => html`<${Entry} entry=${entry} />`)}</ul></details>`,
+              )}
             <${Notes} notes=${notes} />
           `}
         <//>

@@ -9,7 +9,7 @@ import { html, useRef, useState } from "../vendor/preact.js";
 const SHOWN = 120;
 
 function Voice({ voice }) {
-  const [action, row] = [useAction(), useRef()];
+  const [action, row] = [useAction(), useRef(null)];
   const decide = (name) =>
     action.run(async () => {
       await send("POST", `/api/voices/${voice.id}`, { name });
@@ -19,8 +19,12 @@ function Voice({ voice }) {
     });
   function pressed(event) {
     const clip = row.current.querySelector("audio");
-    const act = event.altKey && { KeyP: () => (clip.paused ? clip.play() : clip.pause()), KeyI: () => decide(null), KeyM: () => decide("me") }[event.code];
-    if (act) event.preventDefault(), act();
+    const act =
+      event.altKey &&
+      { KeyP: () => (clip.paused ? clip.play() : clip.pause()), KeyI: () => decide(null), KeyM: () => decide("me") }[
+        event.code
+      ];
+    if (act) (event.preventDefault(), act());
   }
   return html`
     <li ref=${row} class="voice" onKeyDown=${pressed}>
@@ -58,11 +62,14 @@ function Everyone() {
   const wanted = ({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase());
   return html`
     <${Title} text=${t("People")}><input type="search" aria-label=${t("Find a person")} placeholder=${t("Find a person")} onInput=${({ target }) => setTyped(target.value)} /><//>
-    ${unnamed.length > 0 && html`<${Card} title=${t("Voices worth naming")}>
+    ${
+      unnamed.length > 0 &&
+      html`<${Card} title=${t("Voices worth naming")}>
       <p class="meta">${t("In a name field: Enter saves, Alt+P plays, Alt+M is you, Alt+I ignores.")}</p>
       <ul class="plain lines">${unnamed.slice(0, 12).map((voice) => html`<${Voice} key=${voice.id} voice=${voice} />`)}</ul>
       <datalist id="known">${people.data?.slice(0, 300).map(({ name }) => html`<option value=${name} />`)}</datalist>
-    <//>`}
+    <//>`
+    }
     <${Loaded} from=${people}>
       ${(all) => (all.length ? html`<${Grid} people=${all.filter(wanted).slice(0, SHOWN)} />` : html`<${Card}><p>${t("No one has a name yet.")}</p><//>`)}
     <//>
@@ -70,7 +77,8 @@ function Everyone() {
 }
 
 const Together = ({ title, episodes }) =>
-  episodes.count > 0 && html`<${Card} title="${title} (${episodes.count})">
+  episodes.count > 0 &&
+  html`<${Card} title="${title} (${episodes.count})">
     <ul class="plain">
       ${episodes.recent.map(
         (one) => html`<li><a class="row listed" href=${episodeLink(one.episode_id)}>
@@ -80,12 +88,20 @@ const Together = ({ title, episodes }) =>
     </ul>
   <//>`;
 
-const Facts = ({ title, facts }) => facts.length > 0 && html`<${Card} title=${title}><ul class="plain">${facts.map((fact) => html`<${Fact} fact=${fact} />`)}</ul><//>`;
+const Facts = ({ title, facts }) =>
+  facts.length > 0 &&
+  html`<${Card} title=${title}><ul class="plain">${facts.map((fact) => html`<${Fact} fact=${fact} />`)}</ul><//>`;
 
 function Person({ person, owner }) {
   const [action, [forgetting, setForgetting]] = [useAction(), useState(false)];
   const link = (handle, split, form) =>
-    action.run(async () => (await send("POST", "/api/links", { name: person.name, handles: [handle], split }), form?.reset(), refresh()));
+    action.run(
+      async () => (
+        await send("POST", "/api/links", { name: person.name, handles: [handle], split }),
+        form?.reset(),
+        refresh()
+      ),
+    );
   const often = Object.entries(person.often_with);
   return html`
     <${Title} text=${who(person.name)}>${!owner && html`<button onClick=${() => setForgetting(true)}>${t("Forget…")}</button>`}<//>
@@ -96,14 +112,19 @@ function Person({ person, owner }) {
         <${Together} title=${t("Chats")} episodes=${person.chats} /><${Facts} title=${t("Mentioned")} facts=${person.mentions} />
       </div>
       <div>
-        ${often.length > 0 && html`<${Card} title=${t("Often with")}>
+        ${
+          often.length > 0 &&
+          html`<${Card} title=${t("Often with")}>
           <ul class="plain lines">${often.map(([name, times]) => html`<li class="row"><a class="grow" href=${personLink(name)}>${name}</a><span class="meta">${times}</span></li>`)}</ul>
-        <//>`}
+        <//>`
+        }
         <${Card} title=${t("Also known as")}>
           <ul class="plain lines">
-            ${person.handles.map((handle) => html`<li class="row"><span class="grow">${handle}</span>
+            ${person.handles.map(
+              (handle) => html`<li class="row"><span class="grow">${handle}</span>
               ${/[:@]/.test(handle) && person.handles.length > 1 && html`<button class="bare small" onClick=${() => link(handle, true)}>${t("Someone else")}</button>`}
-            </li>`)}
+            </li>`,
+            )}
           </ul>
           <form class="row" onSubmit=${submitted(({ handle }, form) => link(handle, false, form))}>
             <${Field} label=${t("Handle, alias or e-mail")}><input name="handle" required size="16" /><//><button>${t("Link")}</button>

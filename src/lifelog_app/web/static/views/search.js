@@ -28,15 +28,21 @@ export default function Search({ query }) {
   const ordered = useApi(q && timeline && "/api/timeline", { topic: q, since, until, limit: 40 });
   return html`
     <${Title} text=${t("Search")}>
-      <${Choice} label=${t("Order")} value=${timeline ? "1" : ""} options=${[["", t("Best first")], ["1", t("Timeline")]]} choose=${(chosen) => setQuery({ timeline: chosen })} />
+      <${Choice} label=${t("Order")} value=${timeline ? "1" : ""} options=${[
+        ["", t("Best first")],
+        ["1", t("Timeline")],
+      ]} choose=${(chosen) => setQuery({ timeline: chosen })} />
     <//>
     <form class="row" role="search" onSubmit=${submitted((typed) => setQuery({ q: typed.q.trim(), turns: 0 }))}>
       <input key=${q} class="large grow" name="q" type="search" aria-label=${t("Search")} placeholder=${t("A word, a name or a question")} defaultValue=${q} />
       <button class="primary">${t("Search")}</button>
     </form>
     <${Filters} values=${query} set=${setQuery} speakers=${!timeline} kind=${!timeline} />
-    ${q && html`<${Loaded} from=${timeline ? ordered : best}>
+    ${
+      q &&
+      html`<${Loaded} from=${timeline ? ordered : best}>
       ${(found) => html`<${Notes} notes=${found.notes} /><${timeline ? Timeline : Best} found=${found} q=${q} more=${() => setQuery({ turns: turns + 30 })} />`}
-    <//>`}
+    <//>`
+    }
   `;
 }

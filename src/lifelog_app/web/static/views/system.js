@@ -4,7 +4,8 @@ import { Card, Choice, Field, Loaded, Notes, Problem, submitted, Title, withCode
 import { Forget } from "../parts/forget.js";
 import { html, useState } from "../vendor/preact.js";
 
-const Lines = ({ rows }) => html`<ul class="plain lines">${rows.map(([name, value]) => html`<li class="row"><span class="grow">${name}</span><span class="meta">${value}</span></li>`)}</ul>`;
+const Lines = ({ rows }) =>
+  html`<ul class="plain lines">${rows.map(([name, value]) => html`<li class="row"><span class="grow">${name}</span><span class="meta">${value}</span></li>`)}</ul>`;
 
 function Work({ status }) {
   const action = useAction();
@@ -14,12 +15,21 @@ function Work({ status }) {
     <${Card} title=${t("Processing")}>
       <p class="meta">${count(status.chunks, "{} recording", "{} recordings")} · ${count(status.events, "{} event", "{} events")}</p>
       <div class="row">
-        <p class="grow">${days.length ? `${count(days.length, "{} day is pending", "{} days are pending")}: ${days.slice(-6).map((day) => dayName(day)).join(", ")}` : t("No day is pending.")}</p>
+        <p class="grow">${
+          days.length
+            ? `${count(days.length, "{} day is pending", "{} days are pending")}: ${days
+                .slice(-6)
+                .map((day) => dayName(day))
+                .join(", ")}`
+            : t("No day is pending.")
+        }</p>
         ${days.length > 0 && html`<button disabled=${action.busy} onClick=${() => action.run(() => catchUp())}>${t("Sync now")}</button>`}
       </div>
       <ul class="plain lines">
         ${status.failed.slice(0, 30).map(
-          (one) => html`<li class="row"><span class="grow"><code>${one.id}</code> <span class="bad">${one.cause}</span></span>
+          (
+            one,
+          ) => html`<li class="row"><span class="grow"><code>${one.id}</code> <span class="bad">${one.cause}</span></span>
             <button class="small" disabled=${action.busy} aria-label=${t("Retry {}", one.id)} onClick=${() => retry([one.id])}>${t("Retry")}</button></li>`,
         )}
       </ul>
@@ -64,8 +74,15 @@ function Appearance() {
   const signOut = (path) => action.run(() => send("DELETE", path).then(() => change({ signedOut: true })));
   return html`<${Card} title=${t("This browser")}>
     <div class="row">
-      <${Choice} label=${t("Language")} value=${language} options=${[["en", "English"], ["vi", "Tiếng Việt"]]} choose=${(value) => choose("language", value)} />
-      <${Choice} label=${t("Theme")} value=${localStorage.theme ?? ""} options=${[["", t("Auto")], ["light", t("Light")], ["dark", t("Dark")]]} choose=${(value) => choose("theme", value)} />
+      <${Choice} label=${t("Language")} value=${language} options=${[
+        ["en", "English"],
+        ["vi", "Tiếng Việt"],
+      ]} choose=${(value) => choose("language", value)} />
+      <${Choice} label=${t("Theme")} value=${localStorage.theme ?? ""} options=${[
+        ["", t("Auto")],
+        ["light", t("Light")],
+        ["dark", t("Dark")],
+      ]} choose=${(value) => choose("theme", value)} />
       <button onClick=${() => signOut("/api/session")}>${t("Sign out")}</button>
       <button onClick=${() => signOut("/api/sessions")}>${t("End all sessions")}</button>
     </div>
@@ -76,7 +93,12 @@ function Appearance() {
 export default function System() {
   const [status, system] = [useApi("/api/status"), useApi("/api/system")];
   const levels = { ok: t("ok"), warn: t("warning"), fail: t("fault") };
-  const parts = { recordings: t("Recordings and images"), ledger: t("Ledger"), derived: t("Index, graph and journals"), other: t("Other") };
+  const parts = {
+    recordings: t("Recordings and images"),
+    ledger: t("Ledger"),
+    derived: t("Index, graph and journals"),
+    other: t("Other"),
+  };
   const { dagster_ui: dagster } = shared.session;
   return html`
     <${Title} text=${t("System")}>${dagster && html`<a class="button" href=${dagster} target="_blank" rel="noreferrer">${t("Lineage and backfills in Dagster")} ↗</a>`}<//>
@@ -91,13 +113,16 @@ export default function System() {
       </div>
       <div>
         <${Devices} />
-        ${system.data && html`
+        ${
+          system.data &&
+          html`
           <${Card} title=${t("Sent to outside services")}>
             ${Object.keys(system.data.sent_outside).length ? html`<${Lines} rows=${Object.entries(system.data.sent_outside).map(([what, where]) => [t(what), where])} />` : html`<p>${t("Nothing leaves this machine.")}</p>`}
           <//>
           <${Card} title=${t("Disk")}>
             <${Lines} rows=${[...Object.entries(system.data.disk).map(([part, size]) => [parts[part], bytes(size)]), [t("Free"), bytes(system.data.disk_free)]]} />
-          <//>`}
+          <//>`
+        }
         <${Forgetting} /><${Appearance} />
       </div>
     </div>

@@ -10,7 +10,7 @@ const A_MONDAY = "2024-01-01";
 
 /** Hours by category, for each day or, in a year, for each month. */
 function Bars({ report }) {
-  const canvas = useRef();
+  const canvas = useRef(null);
   useEffect(() => {
     const yearly = report.period === "year";
     const groups = [...Map.groupBy(report.days, ({ date }) => date.slice(0, yearly ? 7 : 10)).values()];
@@ -30,8 +30,19 @@ function Bars({ report }) {
       options: {
         animation: false,
         maintainAspectRatio: false,
-        scales: { x: { stacked: true, grid: { display: false }, ticks: { color } }, y: { stacked: true, grid: { color: borderTopColor }, ticks: { color }, title: { display: true, text: t("Hours"), color } } },
-        plugins: { legend: { display: false }, tooltip: { callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${duration(raw * 3600)}` } } },
+        scales: {
+          x: { stacked: true, grid: { display: false }, ticks: { color } },
+          y: {
+            stacked: true,
+            grid: { color: borderTopColor },
+            ticks: { color },
+            title: { display: true, text: t("Hours"), color },
+          },
+        },
+        plugins: {
+          legend: { display: false },
+          tooltip: { callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${duration(raw * 3600)}` } },
+        },
       },
     });
     return () => chart.destroy();
@@ -43,16 +54,21 @@ function Totals({ title, now, before, toned }) {
   const names = [...new Set([...Object.keys(now), ...(toned ? Object.keys(before) : [])])].slice(0, 10);
   const most = Math.max(1, ...names.flatMap((name) => [now[name] ?? 0, before[name] ?? 0]));
   const bar = (seconds, kind) => html`<i class=${kind} style=${{ width: `${(100 * seconds) / most}%` }} />`;
-  return names.length > 0 && html`<${Card} title=${title}>
+  return (
+    names.length > 0 &&
+    html`<${Card} title=${title}>
     <table class="totals">
       <thead><tr><th>${t("Name")}</th><td /><th>${t("This period")}</th><th>${t("The one before")}</th></tr></thead>
       <tbody>
-        ${names.map((name, at) => html`<tr class="tone-${toned ? at % TONES : 0}">
+        ${names.map(
+          (name, at) => html`<tr class="tone-${toned ? at % TONES : 0}">
           <th scope="row">${name}</th><td>${bar(now[name] ?? 0, "now")}${bar(before[name] ?? 0, "before")}</td><td>${duration(now[name] ?? 0)}</td><td class="meta">${duration(before[name] ?? 0)}</td>
-        </tr>`)}
+        </tr>`,
+        )}
       </tbody>
     </table>
-  <//>`;
+  <//>`
+  );
 }
 
 function Heatmap({ cells }) {
@@ -60,13 +76,20 @@ function Heatmap({ cells }) {
   return html`<div class="heatmap" role="img" aria-label=${t("Time in use, by weekday and hour")}>
     ${cells.map((hours, weekday) => {
       const name = dayName(addDays(A_MONDAY, weekday), { weekday: "short" });
-      return [html`<span class="meta">${name}</span>`, hours.map((seconds, hour) => html`<i title="${name} ${hour}:00 · ${duration(seconds)}" style=${{ opacity: 0.07 + (0.93 * seconds) / most }} />`)];
+      return [
+        html`<span class="meta">${name}</span>`,
+        hours.map(
+          (seconds, hour) =>
+            html`<i title="${name} ${hour}:00 · ${duration(seconds)}" style=${{ opacity: 0.07 + (0.93 * seconds) / most }} />`,
+        ),
+      ];
     })}
     <span />${[0, 6, 12, 18].map((hour) => html`<span class="meta hour">${hour}:00</span>`)}
   </div>`;
 }
 
-const Figure = ({ name, value, beside }) => html`<div class="card figure"><span class="meta">${name}</span><strong>${value}</strong><span class="meta">${beside}</span></div>`;
+const Figure = ({ name, value, beside }) =>
+  html`<div class="card figure"><span class="meta">${name}</span><strong>${value}</strong><span class="meta">${beside}</span></div>`;
 
 function Report({ report }) {
   const [day] = report.period === "day" ? report.days : [];
@@ -88,13 +111,20 @@ function Report({ report }) {
       <div>
         <${Card} title=${t("When")}><${Heatmap} cells=${report.heatmap} /><//>
         <${Goals} goals=${report.goals} />
-        ${report.focus_runs.length > 0 && html`<${Card} title=${t("Longest focus runs")}>
+        ${
+          report.focus_runs.length > 0 &&
+          html`<${Card} title=${t("Longest focus runs")}>
           <ul class="plain lines">
-            ${report.focus_runs.toSorted((a, b) => b.seconds - a.seconds).slice(0, 8).map(
-              (run) => html`<li class="row"><span class="meta">${dayName(run.start, { day: "numeric", month: "short" })}, ${clock(run.start)}</span><span class="grow">${run.on}</span>${duration(run.seconds)}</li>`,
-            )}
+            ${report.focus_runs
+              .toSorted((a, b) => b.seconds - a.seconds)
+              .slice(0, 8)
+              .map(
+                (run) =>
+                  html`<li class="row"><span class="meta">${dayName(run.start, { day: "numeric", month: "short" })}, ${clock(run.start)}</span><span class="grow">${run.on}</span>${duration(run.seconds)}</li>`,
+              )}
           </ul>
-        <//>`}
+        <//>`
+        }
       </div>
     </div>
   `;
@@ -102,7 +132,10 @@ function Report({ report }) {
 
 export default function Time({ query }) {
   const periods = { day: t("Day"), week: t("Week"), month: t("Month"), year: t("Year") };
-  const [date, period] = [isDay(query.date) ? query.date : shared.session.today, Object.hasOwn(periods, query.period) ? query.period : "week"];
+  const [date, period] = [
+    isDay(query.date) ? query.date : shared.session.today,
+    Object.hasOwn(periods, query.period) ? query.period : "week",
+  ];
   const report = useApi("/api/time", { date, period }, { keep: true });
   const open = (changed) => go(url("/time", { date, period, ...changed }));
   const { first = date, last = date } = report.data ?? {};
