@@ -10,6 +10,8 @@ SPLIT = "person_split"
 ME = "me"
 WHOLE_NAME = "whole_name"
 """Set in a link's payload. A link without it also covers its handle with or without a form of address."""
+RESPELT = "respelt"
+"""Set in the payload of a link whose name differs from its handle only in case."""
 
 
 def handle_key(name: str, source: str = "") -> str:
@@ -37,7 +39,7 @@ class Links:
             key = handle_key(handle, source)
             if event.type == SPLIT:
                 self._split.add(key)
-            if event.type == LINKED and whole_name_key(name) != key:
+            if event.type == LINKED and (whole_name_key(name) != key or event.payload.get(RESPELT)):
                 if key in map(whole_name_key, self._chain(name)):  # The link is being turned round.
                     self._names.pop(whole_name_key(name), None)
                 self._names[key], self._handles_as_written[key] = name, handle

@@ -69,6 +69,8 @@ class Names:
         """The id of the voice that a speaker has, if it is known."""
         if key != OWNER and not key.startswith(VOICE_PREFIX):
             return None
+        if given := self._decided.of_speaker(key):
+            return given.id
         voice = chosen_voice(key) or (self._voices[key].id if key in self._voices else None)
         return voice and self._merged(voice)
 
@@ -86,6 +88,8 @@ class Names:
         """What to show for a turn's speaker."""
         if not (voice := self.voice(key)):
             return label_of(key) if key.startswith(VOICE_PREFIX) else self._person(key)
+        if given := self._decided.of_speaker(key):
+            return label_of(key) if given.ignored else self.voice_name(voice)
         if key in self._voices:
             return self._shown(self._voices[key]) or label_of(key)
         return self.voice_name(voice)
@@ -109,6 +113,8 @@ class Names:
             voices.add(ME if ME in aliases else self._merged(folded(name).removeprefix("voice ")))
         rows = stored_voices(self._home) if voices else ()
         heard = [key for row in rows if self._merged(row.id) in voices for key in row.speakers]
+        heard = [key for key in heard if not self._decided.of_speaker(key)]
+        heard += [key for voice in voices for key in self._decided.speakers_of(voice)]
         chosen = [voice_key(key) for voice in voices for key in (voice, *self._decided.ids_of(voice))]
         return {*heard, *chosen, *handles, *([person] if person != name else [])}
 

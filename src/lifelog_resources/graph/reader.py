@@ -108,6 +108,10 @@ class GraphReader:
         """The stated facts with these ids, in one query, since each query reads every fact."""
         return self._facts("Stated", "f.id IN $ids", among, ids=list(ids)) if ids else []
 
+    def seen_by_id(self, ids: Collection[str]) -> list[Fact]:
+        """The observed facts with these ids, in one query."""
+        return self._facts("Seen", "f.id IN $ids", _ALL, ids=list(ids)) if ids else []
+
     def all_of(self, relation: str, among: FactFilter = _ALL, most: int | None = None) -> list[Fact]:
         return self._facts(relation, "true", among, most)
 

@@ -43,6 +43,7 @@ def folded(name: str) -> str:
 class DecidedVoices:
     def __init__(self, decisions: Iterable[Event]) -> None:
         self._by_id: dict[str, DecidedVoice] = {}
+        self._voice_of_speaker: dict[str, str] = {}
         for decision in decisions:
             self._apply(decision)
 
@@ -61,6 +62,14 @@ class DecidedVoices:
         """A voice's own id, and the ids of the voices that were merged into it."""
         return [key for key, decided in self._by_id.items() if decided.id == voice]
 
+    def of_speaker(self, key: str) -> DecidedVoice | None:
+        """The voice that the owner gave to one episode's speaker. It holds before voices are matched again."""
+        return self._by_id[self._voice_of_speaker[key]] if key in self._voice_of_speaker else None
+
+    def speakers_of(self, voice: str) -> list[str]:
+        """The keys of the speakers to whom the owner gave this voice."""
+        return [key for key, given in self._voice_of_speaker.items() if self._by_id[given].id == voice]
+
     def named(self, name: str) -> DecidedVoice | None:
         return next((voice for voice in self.all() if voice.name and folded(voice.name) == folded(name)), None)
 
@@ -73,6 +82,7 @@ class DecidedVoices:
         for other in self.all() if samples else ():  # The later word on a sample holds.
             other.samples = [sample for sample in other.samples if sample not in samples]
         voice.samples += samples
+        self._voice_of_speaker |= dict.fromkeys(decision.payload.get("speakers", ()), voice.id)
         if decision.type == ENROLLED:
             voice.enrolments.append(decision)
         if into := decision.text("into"):
