@@ -45,7 +45,7 @@ def settings() -> str:
 Settings are in `config.toml` in the home folder. Each also has a variable, `LIFELOG_` and its name in capitals,
 which wins. A list is a TOML array, or one string with commas. The server and its runs take up a change to `config.toml`
 at once, and a run that is under way stops sending to a service that you take out. Restart `lifelog up` after a change
-to a variable, the time zone, `database_url`, `broker_url` or what is watched.
+to a variable, the time zone, `database_url` or `broker_url`. The [web app](web.md) edits the others.
 
 ```toml
 language = ["vi", "en"]

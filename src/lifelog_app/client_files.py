@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import lifelog_clients
-from lifelog_app.pairing import LOCAL
+from lifelog_app.pairing import local_address
 from lifelog_clients.folder import write_whole
 from lifelog_mcp.prompts import REVIEW_DESCRIPTION, REVIEW_YESTERDAY
 from lifelog_resources.home import Home
@@ -55,7 +55,7 @@ def _write_plugin(home: Home, folder: Path, address: str) -> None:
     write_text(folder / "skills/review-yesterday/SKILL.md", f"{front_matter}\n{REVIEW_YESTERDAY}")
 
 
-def write_clients(home: Home, folder: Path, address: str = LOCAL) -> str:
+def write_clients(home: Home, folder: Path, address: str | None = None) -> str:
     """Write the clients' files into the folder. Returns the steps that are left to the owner."""
     for name in ("chrome", "shell", "zalo"):
         shutil.copytree(
@@ -63,7 +63,7 @@ def write_clients(home: Home, folder: Path, address: str = LOCAL) -> str:
         )
     for name in ("chrome", "zalo"):
         shutil.copytree(_CLIENTS / "shared", folder / name / "shared", dirs_exist_ok=True)
-    _write_plugin(home, folder / "claude-code", address)
+    _write_plugin(home, folder / "claude-code", address or local_address(home))
     at = shlex.quote(str(folder))
     return (
         f"Chrome       (cd {at}/chrome && npm install), then Load unpacked in chrome://extensions\n"

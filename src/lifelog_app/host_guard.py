@@ -8,11 +8,11 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-_LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
+LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _EXTENSIONS = ("chrome-extension://", "moz-extension://", "safari-web-extension://")
 
 
-def _host_name(address: str) -> str:
+def host_name(address: str) -> str:
     with contextlib.suppress(ValueError):
         return (urlsplit(address if "//" in address else f"//{address}").hostname or "").rstrip(".")
     return ""
@@ -31,13 +31,13 @@ class HostGuard:
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str] = (), extensions: bool = False) -> None:
         self.app, self.extensions = app, extensions
-        self.listed = {_host_name(host) for host in hosts} - {""}
+        self.listed = {host_name(host) for host in hosts} - {""}
 
     def _cause(self, headers: Headers) -> str | None:
         host, origin = headers.get("host", ""), headers.get("origin")
-        if _host_name(host) not in self.listed | _LOOPBACK:
+        if host_name(host) not in self.listed | LOOPBACK:
             return "This Host is not one of the server's names. Add it to the setting `hosts`."
-        if origin is None or origin.partition("://")[2].lower() == host.lower() or _host_name(origin) in self.listed:
+        if origin is None or origin.partition("://")[2].lower() == host.lower() or host_name(origin) in self.listed:
             return None
         if self.extensions and origin.startswith(_EXTENSIONS) and "authorization" in headers:
             return None

@@ -4,16 +4,21 @@ from urllib.parse import urlsplit
 
 import segno
 
+from lifelog_app.host_guard import LOOPBACK, host_name
 from lifelog_app.output import say
 from lifelog_core.errors import LifelogError
 from lifelog_resources.home import Home
+from lifelog_resources.notifications import listening_address
 
-LOCAL = "http://127.0.0.1:8000"
+
+def local_address(home: Home) -> str:
+    """The server as programs on this machine reach it, at the port that it really has."""
+    return listening_address(home).replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
 
 
 def server_address(home: Home, given: str | None) -> str:
     """What was given, else the first of `hosts`, else this machine. A bare name is taken to be served over HTTPS."""
-    address = (given or next(iter(home.settings.hosts), LOCAL)).strip()
+    address = (given or next(iter(home.settings.hosts), local_address(home))).strip()
     if "://" not in address:
         address = ("http://" if address.startswith(("localhost", "127.", "[::1]")) else "https://") + address
     try:
@@ -23,6 +28,23 @@ def server_address(home: Home, given: str | None) -> str:
     except ValueError:
         pass
     raise LifelogError(f"{address[:80]!r} is not an address such as https://laptop.example.ts.net")
+
+
+def is_local(address: str) -> bool:
+    """Whether only this machine can reach the address."""
+    return host_name(address) in LOOPBACK
+
+
+def hosts_with(home: Home, address: str) -> list[str] | None:
+    """What `hosts` must become for the server to answer at the address. None if it already does."""
+    if is_local(address) or host_name(address) in map(host_name, home.settings.hosts):
+        return None
+    return [*home.settings.hosts, address.removeprefix("https://")]
+
+
+def qr_image(link: str) -> str:
+    """A `data:` URL. It is black on white in any theme, since not every camera reads an inverted code."""
+    return segno.make(link, error="l").svg_data_uri(scale=5, light="white")
 
 
 def pairing_link(address: str, token: str) -> str:
@@ -35,5 +57,5 @@ def show_link(link: str) -> None:
     say(f"\n{link}\n")
     say("Open it on a phone, paste it into the extension's options, or run `lifelog-agent pair` and paste it there.")
     say("It is shown only now. Its token can add to the memory, but cannot read it.")
-    if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1"):
+    if is_local(link):
         say("This address works only on this machine. For a phone, set `hosts` to your Tailscale name, or use --url.")

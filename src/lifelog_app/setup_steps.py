@@ -6,6 +6,7 @@ import socket
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 from pydantic import ValidationError
@@ -14,7 +15,7 @@ from rich.progress import Progress
 from lifelog_app import service
 from lifelog_app.client_files import lifelog_command, write_clients
 from lifelog_app.output import say
-from lifelog_app.pairing import LOCAL, pairing_link, server_address, show_link
+from lifelog_app.pairing import hosts_with, local_address, pairing_link, server_address, show_link
 from lifelog_app.startup import CONSENT
 from lifelog_clients.folder import Folder, write_whole
 from lifelog_core.errors import LifelogError
@@ -71,13 +72,14 @@ def _projects(home: Home) -> None:
 
 def _devices(home: Home) -> None:
     if not Folder().link.exists() and click.confirm("Record this computer's apps, copies and meetings?"):
-        write_whole(Folder().link, pairing_link(LOCAL, pair(home, socket.gethostname().split(".")[0])))
+        write_whole(Folder().link, pairing_link(local_address(home), pair(home, socket.gethostname().split(".")[0])))
         say(f"Paired. Its settings go in {Folder().settings}.")
     while name := _ask("A name for another device, such as phone or chrome (Enter goes on)"):
-        hosts = Home().settings.hosts
-        address = server_address(home, _ask("The server's address from there", next(iter(hosts), LOCAL)))
-        if address != LOCAL and not {host := address.partition("://")[2], address} & set(hosts):
-            _save(home, "hosts", [*hosts, host])
+        home.follow_config()
+        suggested = next(iter(home.settings.hosts), local_address(home))
+        address = server_address(home, _ask("The server's address from there", suggested))
+        if hosts := hosts_with(home, address):
+            _save(home, "hosts", hosts)
         show_link(pairing_link(address, pair(home, name)))
 
 
@@ -89,7 +91,9 @@ def _agents(home: Home) -> None:
 
 def _service(home: Home) -> None:
     if click.confirm("Run lifelog in the background, from now and at each sign-in?"):
-        say(service.install(home, 8000, server=True, agent=Folder().link.exists()))
+        say(
+            service.install(home, urlsplit(local_address(home)).port or 8000, server=True, agent=Folder().link.exists())
+        )
     else:
         say(f"Start it yourself with `lifelog up`{' and `lifelog-agent run`' * Folder().link.exists()}.")
 

@@ -81,7 +81,7 @@ def _time_of(path: Path, options: Options, saved_at: datetime | None) -> tuple[d
     with contextlib.suppress(LifelogError):  # A scanner with no clock writes 1970.
         stated = checked(saved_at, options.zone).astimezone(UTC) if saved_at else None
     try:
-        ts, time_from = file_time(path, 0, options.zone)
+        ts, time_from = file_time(path, 0, options.zone, options.date_order)
     except LifelogError:
         if not stated:
             raise

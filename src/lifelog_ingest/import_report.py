@@ -6,6 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from lifelog_core.masking import mask
+from lifelog_core.questions import Question
+from lifelog_core.records import Event
 from lifelog_ingest.payloads import storable
 
 _PROBLEMS_NAMED = 100
@@ -38,6 +40,16 @@ class ImportReport:
     """Other files that this one accounts for, such as a chat's photos. They are not imported by themselves."""
     lost_attachments: int = 0
     """How many files did not go in because their messages could not be read."""
+    question: Question | None = None
+    """What the owner could say to have more of it read."""
+    earliest: Event | None = None
+    latest: Event | None = None
+
+    def note_event(self, event: Event) -> None:
+        if not self.earliest or event.ts < self.earliest.ts:
+            self.earliest = event
+        if not self.latest or event.ts >= self.latest.ts:
+            self.latest = event
 
     def left_behind(self) -> int:
         return self.bad + self.missed.total() + bool(self.failure)

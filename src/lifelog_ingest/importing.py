@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lifelog_core.errors import LifelogError
 from lifelog_core.masking import mask
+from lifelog_core.questions import question_in
 from lifelog_core.records import Event
 from lifelog_core.sources.chat import MESSAGE
 from lifelog_ingest.events import keep_events, prepared
@@ -87,7 +88,7 @@ def _items(path: Path, options: Options, report: ImportReport) -> Iterator[Item]
         yield from importer.read(path, options)
     except LifelogError as error:
         report.format = "" if isinstance(error, UnknownFormatError) else report.format
-        report.failure = mask(storable(str(error)))
+        report.failure, report.question = mask(storable(str(error))), question_in(error)
     except OSError as error:
         report.failure = error.strerror or type(error).__name__
     except Exception as error:  # Else one file would stop the inbox for good. The message could quote the file.
@@ -146,6 +147,7 @@ def take(
             continue
         if isinstance(item, Problem):
             report.add_problem(item.where, item.cause)
+            report.question = report.question or item.question
             continue
         if isinstance(item, Remark):
             report.remarks.append(item.text)
@@ -166,10 +168,12 @@ def take(
                 take_silent_video(home, item, options, report)
             elif isinstance(item, Picture):
                 take_picture(home, item, options, report)
+                report.note_event(prepared(item.event, home.zone))
             elif is_too_old(event := prepared(item, home.zone), options):
                 report.too_old += 1
             else:
                 batch.append(event)
+                report.note_event(event)
             report.read += 1
         except LifelogError as error:
             if isinstance(item, Event):

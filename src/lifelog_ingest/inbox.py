@@ -112,7 +112,7 @@ def _put_away(home: Home, path: Path, report: ImportReport) -> ImportReport:
         if whole := report.whole_members():  # As with a text file, what went in is not kept a second time, unmasked.
             with contextlib.suppress(LifelogError):
                 repack(path, without=whole)
-        kept = set_aside_file(home, path, "\n".join([cause, *report.problems]))
+        kept = set_aside_file(home, path, "\n".join([cause, *report.problems]), report.question)
     elif (
         report.format == recordings.FORMAT
         and report.chunk_ids
@@ -136,12 +136,12 @@ def _put_away(home: Home, path: Path, report: ImportReport) -> ImportReport:
     return report
 
 
-def take_again(home: Home, path: Path) -> ImportReport:
-    """Try a file in `failed/` once more."""
+def take_again(home: Home, path: Path, options: Options | None = None) -> ImportReport:
+    """Try a file in `failed/` once more, with what the owner has since said of it in `options`."""
     with home.lock("inbox"):
         returned = free_name(home.inbox, path.name)
         if sidecar := sidecar_of(path):
             sidecar.rename(returned.with_name(returned.name + ".json"))
         path.rename(returned)
         cause_file(path).unlink(missing_ok=True)
-        return _put_away(home, returned, import_file(home, returned, Options(home.zone, from_inbox=True)))
+        return _put_away(home, returned, import_file(home, returned, options or Options(home.zone, from_inbox=True)))

@@ -10,6 +10,7 @@ from typing import Any
 from lifelog_core.chunk_metadata import BY_DAY_ALONE, BY_FOLDER, BY_METADATA, BY_MODIFICATION, BY_NAME, BY_TAGS
 from lifelog_core.days import checked, day_of, parse_time
 from lifelog_core.errors import LifelogError
+from lifelog_core.questions import QuestionError, date_order_question
 from lifelog_ingest.twelve_hour_clock import PERIOD, hour_of
 from lifelog_resources.audio_files.decoding import AudioInfo
 
@@ -45,15 +46,17 @@ _FINISHING = timedelta(seconds=10)
 """How long after its end a recorder may take to close its file."""
 
 
-def recording_time(path: Path, metadata: dict[str, Any], info: AudioInfo, zone: tzinfo) -> tuple[datetime, str]:
+def recording_time(
+    path: Path, metadata: dict[str, Any], info: AudioInfo, zone: tzinfo, date_order: str | None = None
+) -> tuple[datetime, str]:
     """The start, and where it came from."""
     if metadata.get("started_at"):
         return parse_time(metadata["started_at"], zone), BY_METADATA
     if not (tagged := _tagged_time(info.tags, zone)):
-        return file_time(path, info.seconds, zone)
+        return file_time(path, info.seconds, zone, date_order)
     length = timedelta(seconds=info.seconds)
     with contextlib.suppress(LifelogError):  # A name that is ambiguous does no harm beside a tag.
-        named, time_from = file_time(path, info.seconds, zone)
+        named, time_from = file_time(path, info.seconds, zone, date_order)
         # The tag was written when the file was closed, whichever recorder made it.
         if time_from == BY_NAME and length > _FINISHING and abs(tagged - length - named) <= _FINISHING:
             return named, BY_NAME
@@ -74,15 +77,15 @@ def _tagged_time(tags: dict[str, str], zone: tzinfo) -> datetime | None:
     return None
 
 
-def file_time(path: Path, seconds: float, zone: tzinfo) -> tuple[datetime, str]:
+def file_time(path: Path, seconds: float, zone: tzinfo, date_order: str | None = None) -> tuple[datetime, str]:
     """When what a file holds began, if that lasted this long and the file's content does not say."""
     modified = datetime.fromtimestamp(path.stat().st_mtime, UTC) - timedelta(seconds=seconds)
-    day, clock = _named_time(path.stem)
+    day, clock = _named_time(path.stem, date_order)
     if day and clock:
         return checked(datetime.combine(day, clock), zone), BY_NAME
     if seconds:  # A meeting's folder is named for its start. A folder of notes or photos is named for its export.
         with contextlib.suppress(LifelogError):
-            folder_day, folder_clock = _named_time(path.absolute().parent.name)
+            folder_day, folder_clock = _named_time(path.absolute().parent.name, date_order)
             if folder_day and folder_clock and day in (None, folder_day):
                 return checked(datetime.combine(folder_day, folder_clock), zone), BY_FOLDER
     if day and day_of(modified, zone) != day:
@@ -90,9 +93,9 @@ def file_time(path: Path, seconds: float, zone: tzinfo) -> tuple[datetime, str]:
     return checked(modified, zone), BY_MODIFICATION
 
 
-def _named_time(name: str) -> tuple[date | None, time | None]:
+def _named_time(name: str, date_order: str | None) -> tuple[date | None, time | None]:
     name = unicodedata.normalize("NFC", name)
-    if not (named := _named_day(name)):
+    if not (named := _named_day(name, date_order)):
         return _short_year_time(name)
     day, clock = named[0], _named_clock(named[1])
     if clock and _NAMED_IN_UTC.search(name):
@@ -114,7 +117,7 @@ def _short_year_time(name: str) -> tuple[date | None, time | None]:
     return None, None
 
 
-def _named_day(name: str) -> tuple[date, str] | None:
+def _named_day(name: str, date_order: str | None) -> tuple[date, str] | None:
     """The day in a name that has a year of four digits, and what follows it."""
     if words := _MONTH_IN_WORDS.search(name):
         month = _MONTHS.index((words[2] or words[3])[:3].lower()) + 1
@@ -133,7 +136,13 @@ def _named_day(name: str) -> tuple[date, str] | None:
         with contextlib.suppress(ValueError):
             days.add(date(year, month, day))
     if len(days) > 1:
-        raise LifelogError(f"its name may mean {min(days)} or {max(days)}: put the year first, or give --at")
+        readings = {"dmy": date(year, other, first), "mdy": date(year, first, other)}
+        if date_order not in readings:
+            raise QuestionError(
+                f"its name may mean {min(days)} or {max(days)}: put the year first, or give --at",
+                date_order_question(year_last[0], *readings.values()),
+            )
+        days = {readings[date_order]}
     return (days.pop(), name[year_last.end() :]) if days else None
 
 

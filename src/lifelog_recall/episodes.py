@@ -168,6 +168,17 @@ def _in_order(transcript: Transcript) -> tuple[datetime, str]:
     return transcript.episode.started_at, transcript.episode.id
 
 
+def outlines_by_id(home: Home, days: Iterable[date], episode_ids: Collection[str]) -> dict[str, EpisodeOutline]:
+    """The outlines of those of these days' episodes that have one of the ids."""
+    outliner = _Outliner(home)
+    return {
+        transcript.episode.id: outliner.outline(transcript.episode, transcript.turns)
+        for day in days
+        for transcript in current_transcripts(home, day)
+        if transcript.episode.id in episode_ids
+    }
+
+
 class _Outliner:
     """Presents the episodes of an answer. It reads names and each day's titles once."""
 

@@ -67,8 +67,13 @@ def record_address(home: Home, address: str) -> None:
         draft.write_text(address)
 
 
+def listening_address(home: Home) -> str:
+    """Where the server listens, or last did."""
+    recorded = home.root / _ADDRESS_FILE
+    return recorded.read_text() if recorded.exists() else "http://127.0.0.1:8000"
+
+
 def link_to(home: Home, path: str) -> str:
     """A link into the web app. It holds no key, so whoever opens it must be signed in."""
-    recorded = home.root / _ADDRESS_FILE
-    address = home.settings.notify_address or (recorded.read_text() if recorded.exists() else "http://127.0.0.1:8000")
+    address = home.settings.notify_address or listening_address(home)
     return f"{'' if '://' in address else 'https://'}{address.rstrip('/')}{path}"

@@ -52,12 +52,12 @@ def revoke_(name: str) -> None:
 
 @command.command("write")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--url", default="127.0.0.1:8000", show_default=True, help="The server, for the plugin's hooks.")
-def write(folder: Path, url: str) -> None:
+@click.option("--url", help="The server, for the plugin's hooks. Else where it listens on this machine.")
+def write(folder: Path, url: str | None) -> None:
     """Write the Chrome extension, the shell hooks, the Zalo sensor and the Claude Code plugin into FOLDER."""
     from lifelog_app.client_files import write_clients
     from lifelog_app.pairing import server_address
     from lifelog_resources.home import Home
 
     home = Home()
-    say(write_clients(home, folder.expanduser().absolute(), server_address(home, url)))
+    say(write_clients(home, folder.expanduser().absolute(), server_address(home, url) if url else None))

@@ -7,9 +7,12 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 
+from lifelog_app.pairing import hosts_with, is_local, pairing_link, qr_image, server_address
 from lifelog_app.request_home import ServedHome
+from lifelog_app.settings.changes import change_settings
 from lifelog_core.errors import LifelogError
 from lifelog_core.masking import mask
+from lifelog_ingest.edits.devices import pair, revoke
 from lifelog_ingest.request_bodies import bounded
 from lifelog_recall.devices import DeviceList, list_devices
 from lifelog_resources.decisions.devices import Device, Devices
@@ -28,10 +31,42 @@ class Warnings(BaseModel):
     warnings: list[str]
 
 
+class NewDevice(BaseModel):
+    name: str
+    url: str | None = Field(None, max_length=300, description="The server as the device reaches it.")
+
+
+class Pairing(BaseModel):
+    link: str = Field(description="It holds the device's token, and is given only now.")
+    qr: str = Field(description="The link as a QR code, in a `data:` URL.")
+    is_local: bool = Field(description="Whether the link works only on this machine.")
+
+
 @router.get("/api/devices")
 def devices(home: ServedHome) -> DeviceList:
     """Each paired device, with its last contact and the problems that it reported."""
     return list_devices(home)
+
+
+@router.post("/api/devices")
+def post_device(home: ServedHome, body: NewDevice) -> Pairing:
+    """Pair a device. A `url` that the server does not answer at yet is added to `hosts`."""
+    address = server_address(home, body.url)
+    token = pair(home, body.name)
+    try:
+        if hosts := hosts_with(home, address):
+            change_settings(home, {"hosts": hosts})
+    except LifelogError:
+        revoke(home, body.name)
+        raise
+    link = pairing_link(address, token)
+    return Pairing(link=link, qr=qr_image(link), is_local=is_local(address))
+
+
+@router.delete("/api/devices", status_code=204)
+def delete_device(home: ServedHome, name: str) -> None:
+    """End a device's token, at once. What it sent is kept."""
+    revoke(home, name)
 
 
 def _take(home: Home, device: Device | None, report: DeviceReport) -> Warnings:

@@ -5,7 +5,9 @@ from pydantic import BaseModel, Field
 
 from lifelog_app.forgetting import carry_out, choose
 from lifelog_app.request_home import ServedHome
+from lifelog_app.web.messages import all_without_commands
 from lifelog_maintenance.forgetting.preview import Preview
+from lifelog_recall.episodes import outlines_by_id
 
 router = APIRouter(prefix="/api", tags=["forget"])
 
@@ -29,5 +31,10 @@ def post_forget(home: ServedHome, body: ForgetRequest) -> Preview:
     """Erase an episode, a person or a span of time."""
     erasure = choose(home, **body.model_dump(exclude={"confirm"}))
     preview = erasure.preview()
+    outlines = outlines_by_id(home, erasure.days(), {episode.episode_id for episode in preview.episodes})
+    for episode in preview.episodes:
+        if outline := outlines.get(episode.episode_id):
+            episode.title, episode.speakers = outline.title, outline.speakers
     preview.notes += carry_out(erasure, patience=20) if body.confirm else []
+    preview.notes = all_without_commands(preview.notes)
     return preview

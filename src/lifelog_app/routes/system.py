@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
@@ -13,7 +13,9 @@ from lifelog_app.doctor import Finding, examine
 from lifelog_app.doctor.models import sent_outside
 from lifelog_app.request_home import ServedHome
 from lifelog_app.web.background_sync import BackgroundSync
+from lifelog_app.web.messages import all_without_commands, without_commands
 from lifelog_app.web.sign_in import cookie_name, end_session, set_cookie
+from lifelog_maintenance.backup import last_backup
 from lifelog_maintenance.reprocess import retry
 from lifelog_recall.status import Status, status
 from lifelog_resources.decisions.names import Names
@@ -47,6 +49,8 @@ class System(BaseModel):
     disk: dict[str, int] = Field(description="Bytes in use, by part of the home.")
     disk_free: int
     sent_outside: dict[str, str]
+    backed_up_at: datetime | None
+    backup_folder: str | None = Field(description="The setting `backup_to`, or else where the last backup went.")
 
 
 class RetryRequest(BaseModel):
@@ -92,7 +96,9 @@ def sign_out_all(home: ServedHome, response: Response) -> None:
 @router.get("/status")
 def get_status(home: ServedHome) -> Progress:
     working = home.shared(BackgroundSync).working
-    return Progress(**dict(status(home)), working=working)
+    progress = Progress(**dict(status(home)), working=working)
+    progress.notes = all_without_commands(progress.notes)
+    return progress
 
 
 @router.post("/sync", status_code=202)
@@ -124,4 +130,13 @@ def get_system(home: ServedHome) -> System:
     for path in home.root.iterdir():
         disk[_PARTS.get(path.name.partition(".")[0], "other")] += _size(path)
     free = shutil.disk_usage(home.root).free
-    return System(findings=examine(home), disk=disk, disk_free=free, sent_outside=sent_outside(home))
+    findings = [finding.model_copy(update={"message": without_commands(finding.message)}) for finding in examine(home)]
+    backup = last_backup(home)
+    return System(
+        findings=findings,
+        disk=disk,
+        disk_free=free,
+        sent_outside=sent_outside(home),
+        backed_up_at=backup[0].astimezone(home.zone) if backup else None,
+        backup_folder=home.settings.backup_to or (str(backup[1]) if backup else None),
+    )

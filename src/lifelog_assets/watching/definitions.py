@@ -8,12 +8,9 @@ import dagster as dg
 from lifelog_assets.partitions import current_home
 from lifelog_assets.runs import SLOT_TAG, live_runs, queued_slots
 from lifelog_core.ids import digest
-from lifelog_core.settings import home_folder, load_settings
 from lifelog_ingest.watching import catch_up, folders, news
 
 _RETRY_SECONDS = 600
-_SETTINGS = load_settings(home_folder() / "config.toml")
-_WANTED = bool(_SETTINGS.claude_projects or _SETTINGS.git_repositories or _SETTINGS.imap_url)
 
 
 @dg.op(required_resource_keys={"home"})
@@ -33,11 +30,7 @@ def coding_job() -> None:
     read_watched()
 
 
-@dg.sensor(
-    job=coding_job,
-    minimum_interval_seconds=60,
-    default_status=dg.DefaultSensorStatus.RUNNING if _WANTED else dg.DefaultSensorStatus.STOPPED,
-)
+@dg.sensor(job=coding_job, minimum_interval_seconds=60, default_status=dg.DefaultSensorStatus.RUNNING)
 def coding_sensor(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
     """Starts a run when a listed project's session has grown, or a listed repository has a new commit."""
     if (found := news(current_home())) and coding_job.name not in queued_slots(context.instance):

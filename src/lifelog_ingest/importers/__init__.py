@@ -18,6 +18,7 @@ from typing import Any, ClassVar, Protocol
 from zoneinfo import ZoneInfo
 
 from lifelog_core.errors import LifelogError, TooLargeError
+from lifelog_core.questions import Question
 from lifelog_core.records import Event
 from lifelog_core.sources.calendar.series import Series
 from lifelog_core.words import plain
@@ -84,6 +85,8 @@ class Problem:
 
     where: str
     cause: str
+    question: Question | None = None
+    """What the owner could say to have it read."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from lifelog_core.errors import LifelogError, TooLargeError
+from lifelog_core.questions import question_in
 from lifelog_ingest.import_order import in_import_order, is_media
 from lifelog_ingest.importers import (
     GARBLED,
@@ -212,11 +213,11 @@ def _file_items(
     is_archive = importer.FORMAT == FORMAT
     try:
         for item in _archive_items(file, unpacking, marker, depth + 1) if is_archive else importer.read(file, options):
-            yield Problem(f"{file.name}, {item.where}", item.cause) if isinstance(item, Problem) else item
+            yield replace(item, where=f"{file.name}, {item.where}") if isinstance(item, Problem) else item
     except UnknownFormatError:
         yield None
     except LifelogError as error:
-        yield Problem(file.name, str(error))
+        yield Problem(file.name, str(error), question_in(error))
     else:
         if options.from_inbox and is_misread_text(file):
             yield GARBLED

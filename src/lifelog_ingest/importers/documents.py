@@ -8,10 +8,10 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import text_in
 from lifelog_core.ids import digest
 from lifelog_core.note_properties import properties_from, properties_text
+from lifelog_core.questions import QuestionError, date_order_question
 from lifelog_core.records import Event
 from lifelog_ingest.export_fields import epoch_time
 from lifelog_ingest.importers import Document, Item, Options, Skipped, whole_text
@@ -63,14 +63,17 @@ def _written_at(fields: dict[str, Any], options: Options) -> datetime | None:
     noon = datetime(1900, 1, 1, 12, tzinfo=options.zone)
     order = "ymd" if re.match(r"\d{4}", written) else options.date_order
     try:
-        read = {
+        read = [
             parser.parse(written, default=noon, dayfirst=date_order == "dmy", yearfirst=date_order == "ymd")
             for date_order in ([order] if order else ["dmy", "mdy"])
-        }
+        ]
     except (ValueError, ArithmeticError):  # Such as a template's {{date}}.
         return None
-    if len(read) > 1:
-        raise LifelogError(f"the date order is ambiguous in {written}: give --date-order dmy or --date-order mdy")
+    if len(set(read)) > 1:
+        raise QuestionError(
+            f"the date order is ambiguous in {written}: give --date-order dmy or --date-order mdy",
+            date_order_question(written, *read),
+        )
     return read.pop()
 
 
@@ -92,7 +95,7 @@ def read(path: Path, options: Options) -> Iterator[Item]:
     place = ["inbox", path.name, (body or text).split()] if options.from_inbox else [options.place_of(path)]
     ts, dated = _written_at(fields, options) or options.at, True
     if not ts:
-        ts, time_from = file_time(path, 0, options.zone)
+        ts, time_from = file_time(path, 0, options.zone, options.date_order)
         dated = time_from.startswith("its name")
     payload: dict[str, Any] = {
         "place": place_uid(*place),

@@ -46,6 +46,8 @@ def _exif_time(path: Path) -> str:
 
 def read(path: Path, options: Options) -> Iterator[Item]:
     taken, sha256 = _exif_time(path), sha256_of(path)
-    ts = options.at or options.moment(lambda zone: parse_time(taken, zone) if taken else file_time(path, 0, zone)[0])
+    ts = options.at or options.moment(
+        lambda zone: parse_time(taken, zone) if taken else file_time(path, 0, zone, options.date_order)[0]
+    )
     payload = {"sha256": sha256, "name": path.name, STATED_OFFSET: not options.at and has_offset(taken)}
     yield Picture(path, Event(f"image:{sha256}", "image", "image", ts, payload))

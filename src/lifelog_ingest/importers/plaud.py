@@ -86,7 +86,9 @@ def read(path: Path, options: Options) -> Iterator[Item]:
     if not (start := _layout(lines)):
         return
     turns = _turns(lines[start[0] :], start[1])
-    began = options.at or options.moment(lambda zone: file_time(path, max(turn.seconds for turn in turns), zone)[0])
+    began = options.at or options.moment(
+        lambda zone: file_time(path, max(turn.seconds for turn in turns), zone, options.date_order)[0]
+    )
     said = [Utterance(began + timedelta(seconds=turn.seconds), turn.speaker, " ".join(turn.lines)) for turn in turns]
     yield from [Skipped("lines above the transcript")] * start[0]
     # As a subtitle file is, it is known by how it opens.

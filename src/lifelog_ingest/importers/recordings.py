@@ -63,14 +63,14 @@ def read(path: Path, options: Options) -> Iterator[Item]:
     if options.at:
         started_at, time_from = options.at, BY_FLAG
     else:
-        time_from = recording_time(path, metadata, info, options.zone)[1]
-        started_at = options.moment(lambda zone: recording_time(path, metadata, info, zone)[0])
+        time_from = recording_time(path, metadata, info, options.zone, options.date_order)[1]
+        started_at = options.moment(lambda zone: recording_time(path, metadata, info, zone, options.date_order)[0])
     if not info.channels:
         yield SilentVideo(path, started_at)
         return
     # Files that the owner dates, by `--at` or by their metadata, follow one another whatever their names.
     recorder = "" if options.at or metadata.get("started_at") else _recorder_of(path, info)
-    described = {"recorder": recorder, "is_video": info.is_video}
+    described = {"recorder": recorder, "is_video": info.is_video, "file_name": path.name}
     yield Recording(path, started_at, time_from, info.seconds, described | metadata)
 
 

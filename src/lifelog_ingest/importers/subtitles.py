@@ -98,7 +98,7 @@ def _items(path: Path, encoding: str, options: Options) -> Iterator[Item]:
     for scanned in _good(path, encoding):
         length, count = max(length, scanned.end), count + 1
         labelled += bool(scanned.lines and _LABELLED.match(scanned.lines[0]))
-    began = options.at or options.moment(lambda zone: file_time(path, length, zone)[0])
+    began = options.at or options.moment(lambda zone: file_time(path, length, zone, options.date_order)[0])
     # It is known by how it opens, so a copy under another name, or a longer version, adds nothing twice.
     key = digest(*((cue.start, cue.end, _plain(" ".join(cue.lines))) for cue in islice(_good(path, encoding), 1)))
     before: list[str] = []

@@ -11,8 +11,8 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from lifelog_core.days import with_offset
-from lifelog_core.errors import LifelogError
 from lifelog_core.ids import digest
+from lifelog_core.questions import QuestionError, date_order_question
 from lifelog_core.records import Event
 from lifelog_core.sources.chat.whatsapp import SOURCE
 from lifelog_ingest.attachments import attachment_in, file_in
@@ -146,8 +146,9 @@ def _date_order(written: list[str]) -> str:
     if faults("dmy") != faults("mdy") or read["dmy"] == read["mdy"] or "." in written[0]:
         return min(read, key=faults)
     unclear = next(date_text for date_text in written if _day(date_text, "dmy") != _day(date_text, "mdy"))
-    raise LifelogError(
-        f"the date order is ambiguous, as in {unclear}: give `lifelog import` --date-order dmy or --date-order mdy"
+    raise QuestionError(
+        f"the date order is ambiguous, as in {unclear}: give `lifelog import` --date-order dmy or --date-order mdy",
+        date_order_question(unclear, _day(unclear, "dmy"), _day(unclear, "mdy")),
     )
 
 

@@ -6,14 +6,20 @@ from lifelog_ingest.watching.bookmarks import Bookmarks
 from lifelog_resources.home import Home
 
 
+def _is_any_listed(home: Home) -> bool:
+    return bool(home.settings.claude_projects or home.settings.git_repositories or home.settings.imap_url)
+
+
 def news(home: Home) -> list[object]:
     """What has changed since it was last read."""
+    if not _is_any_listed(home):
+        return []
     marks = Bookmarks(home)
     return [*sessions.grown(home, marks), *commits.moved(home, marks), *mailbox.changed(home, marks)]
 
 
 def catch_up(home: Home) -> list[ImportReport]:
-    if not (home.settings.claude_projects or home.settings.git_repositories or home.settings.imap_url):
+    if not _is_any_listed(home):
         return []
     with home.lock("watching"):
         marks = Bookmarks(home)

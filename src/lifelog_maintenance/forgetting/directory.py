@@ -10,6 +10,7 @@ from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.event_payloads import is_direct
 from lifelog_core.facts import node_id, parts_of, person_node
 from lifelog_core.person_names import matches, may_be_same_name, whole_name_key
+from lifelog_core.questions import Question, QuestionError
 from lifelog_core.records import OWNER, Event
 from lifelog_core.routing import Lane
 from lifelog_core.sources import kind_named, type_of
@@ -129,7 +130,8 @@ class Directory:
         if len(found) > 1:
             listed = ", ".join(person.name for person in found[:_LISTED])
             how = f"or add --exact for {found[0].name} alone" if self._is_whole(found[0], typed) else "as written here"
-            raise LifelogError(f"Several people match: {listed}. Give a whole name, {how}.")
+            question = Question(kind="person", choices=[person.name for person in found])
+            raise QuestionError(f"Several people match: {listed}. Give a whole name, {how}.", question)
         if found and found[0].id == ME:
             raise LifelogError("That is you. Forget episodes or a span of time, or delete the home folder.")
         if not found and not (may_be_unknown and len(typed.strip()) > 1):
@@ -137,7 +139,7 @@ class Directory:
             hint = (
                 f"These names are like it: {', '.join(alike)}."
                 if alike
-                else "For one who is only named, add --mentions."
+                else "`--mentions` finds one who is only named."
             )
             raise NotFoundError(f"No one who spoke or wrote is named {typed[:80]!r}. {hint}")
         person = found[0] if found else self.people.of(node_id("person", " ".join(typed.split())))

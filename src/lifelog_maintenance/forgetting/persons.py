@@ -8,10 +8,10 @@ from datetime import date, timedelta
 
 from lifelog_core import notes, written_corrections
 from lifelog_core.chunk_metadata import is_undated
-from lifelog_core.errors import LifelogError
 from lifelog_core.event_payloads import is_direct, thread_of
 from lifelog_core.facts import digest, node_id, person_node
 from lifelog_core.outlines import by_episode
+from lifelog_core.questions import Question, QuestionError
 from lifelog_core.records import OWNER, OWNER_SOURCE, Episode, Event, Turn
 from lifelog_core.sources import kind_named, type_of
 from lifelog_core.sources.reviews import REVIEW
@@ -121,7 +121,8 @@ def _add_messages(erasure: Erasure, events: Iterable[Event], target: Target, exa
     if len(accounts) > len({source for source, _ in accounts}):
         several = f"Several accounts have that name: {', '.join(sorted(map(':'.join, accounts))[:20])}."
         if not exact:
-            raise LifelogError(f"{several} Give one of those as the name, or add --exact for all of them.")
+            question = Question(kind="accounts", choices=sorted(map(":".join, accounts)))
+            raise QuestionError(f"{several} Give one of those as the name, or add --exact for all of them.", question)
         erasure.notes.append(f"{several} All of them go.")
     _add_accounts(erasure, accounts)
 

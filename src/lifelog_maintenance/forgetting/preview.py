@@ -14,6 +14,7 @@ class ErasedEpisode(BaseModel):
     title: str
     started_at: str
     whole: bool
+    speakers: list[str] = []
 
     @property
     def line(self) -> str:

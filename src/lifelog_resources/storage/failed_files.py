@@ -1,12 +1,15 @@
 """The inbox's `failed/` folder: input that could not be taken in, each file with its cause beside it."""
 
+import contextlib
 from pathlib import Path
 
+from lifelog_core.questions import Question
 from lifelog_core.records import Failure
 from lifelog_resources.home import Home
 from lifelog_resources.storage.atomic_files import replacing, write_text
 
 CAUSE = ".cause.txt"
+_QUESTION = "\nQuestion: "
 
 
 def failed_folder(home: Home) -> Path:
@@ -28,10 +31,22 @@ def free_name(folder: Path, name: str) -> Path:
     return path
 
 
-def set_aside_file(home: Home, path: Path, cause: str) -> Path:
+def set_aside_file(home: Home, path: Path, cause: str, question: Question | None = None) -> Path:
     kept = free_name(failed_folder(home), path.name)
-    write_text(cause_file(kept), cause + "\n")
+    write_cause(kept, cause, question)
     return path.rename(kept)
+
+
+def write_cause(path: Path, cause: str, question: Question | None) -> None:
+    write_text(cause_file(path), cause + (_QUESTION + question.model_dump_json() if question else "") + "\n")
+
+
+def read_cause(path: Path) -> tuple[list[str], Question | None]:
+    """All the lines of a file's cause, and what the owner could say to have it read."""
+    cause, _, asked = cause_file(path).read_text(encoding="utf-8", errors="replace").partition(_QUESTION)
+    with contextlib.suppress(ValueError):
+        return cause.splitlines(), Question.model_validate_json(asked)
+    return cause.splitlines(), None
 
 
 def set_aside_text(home: Home, name: str, text: str, cause: str) -> None:

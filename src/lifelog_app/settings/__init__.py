@@ -1,0 +1,1 @@
+"""Showing and changing settings from the web app."""

@@ -1,0 +1,66 @@
+"""What a new value must satisfy beyond its type, and where each key would be sent."""
+
+import math
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from lifelog_app.host_guard import LOOPBACK, host_name
+from lifelog_core.errors import LifelogError
+from lifelog_core.settings import Settings
+from lifelog_resources.notifications import is_known_service
+
+_FOLDER_LISTS = ("watch_folders", "claude_projects", "git_repositories")
+
+
+def _is_web_address(text: str) -> bool:
+    return text.startswith(("http://", "https://")) and bool(host_name(text))
+
+
+def check_value(name: str, old: Settings, new: Settings, reached_at: str) -> None:
+    """Refuse what could not work. `reached_at` is the host name by which the owner now reaches the server."""
+    value = getattr(new, name)
+    added = [entry for entry in value if entry not in getattr(old, name)] if isinstance(value, tuple) else []
+    if isinstance(value, float) and not math.isfinite(value):
+        raise LifelogError("That is not a number.")
+    if name.endswith("_api_base") and value and not _is_web_address(value):
+        raise LifelogError("An address begins with http:// or https://.")
+    if name == "notify_urls" and not all(map(is_known_service, added)):
+        raise LifelogError("Apprise cannot read one of these URLs.")
+    if name in _FOLDER_LISTS:
+        for folder in added:
+            _check_folder(folder, is_pattern="*" in folder and name != "watch_folders")
+    if name == "backup_to" and value:
+        _check_folder(str(Path(value).parent))
+    if name == "hosts":
+        for host in added:
+            if not host_name(host) or " " in host:
+                raise LifelogError(f"{host[:80]} is not a host name.")
+        if reached_at and reached_at not in LOOPBACK | set(map(host_name, value)):
+            raise LifelogError(f"This browser reaches the server as {reached_at}, and would be locked out.")
+
+
+def _check_folder(typed: str, is_pattern: bool = False) -> None:
+    if not typed.startswith(("/", "~")):
+        raise LifelogError("Give a folder's whole path, beginning with / or ~.")
+    try:
+        is_there = is_pattern or Path(typed).expanduser().is_dir()
+    except (RuntimeError, ValueError, OSError):
+        is_there = False
+    if not is_there:
+        raise LifelogError(f"There is no folder {typed[:200]}.")
+
+
+def _receivers(settings: Settings) -> dict[str, set[str]]:
+    """For each key, the servers that it is sent to. A model with no address of its own goes to its provider."""
+    if settings.llm_api_base:
+        address = urlsplit(settings.llm_api_base)
+        model_servers = {f"{address.scheme}://{address.netloc.rpartition('@')[2]}"}
+    else:
+        model_servers = {model.partition("/")[0] for model in (settings.llm_model, settings.vision_model) if model}
+    return {"llm_api_key": model_servers, "imap_password": {settings.imap_url} if settings.imap_url else set()}
+
+
+def redirected_keys(old: Settings, new: Settings) -> list[str]:
+    """The keys that the new settings would send to a server that the old ones did not."""
+    before = _receivers(old)
+    return [key for key, servers in _receivers(new).items() if getattr(new, key) and servers - before[key]]

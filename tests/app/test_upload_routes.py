@@ -1,0 +1,115 @@
+"""What an upload asks, what became of it, and what System says of a failure."""
+
+import io
+import zipfile
+
+import pytest
+from samples import message, post
+from talking import quiet, wav
+
+from lifelog_app.web.messages import without_commands
+from lifelog_ingest import inbox
+from lifelog_resources.storage.stamps import Stamp, partition_failure
+
+CHAT = "02/03/26, 09:00 - Lan: The van comes at eight\n02/03/26, 09:01 - Bao: I will be there\n"
+CHAT_NAME = "WhatsApp Chat with Lan.txt"
+
+
+def upload(client, name, content, **query):
+    return client.post("/api/uploads", params={"name": name, "may_ask": True, **query}, content=content).json()
+
+
+def answer(client, failure_id, **answers):
+    return client.post("/api/uploads/answers", json={"id": failure_id, **answers}).json()
+
+
+def outcome(client, uploaded):
+    return client.post("/api/uploads/outcome", json=uploaded).json()
+
+
+def failures(client):
+    return client.get("/api/failures").json()["failures"]
+
+
+def zipped(text):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("_chat.txt", text)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [(CHAT_NAME, CHAT), ("WhatsApp Chat - Lan.zip", zipped(CHAT))], ids=["text", "zip"]
+)
+def test_chat_waits_for_its_date_order_and_its_owner(home, client, name, content):
+    asked = upload(client, name, content)
+    assert asked["question"] == {"kind": "date_order", "example": "02/03/26", "choices": ["2026-03-02", "2026-02-03"]}
+    assert answer(client, asked["waiting_id"], date_order="mdy")["question"]["choices"] == ["Lan", "Bao"]
+    assert home.ledger.counts() == (0, 0)
+    taken = answer(client, asked["waiting_id"], date_order="mdy", me="Bao")
+    found = outcome(client, taken)
+    assert (taken["new"], found["state"], found["first_day"]) == (2, "searchable", "2026-02-03")
+    assert client.get(f"/api/episodes/{found['episode_id']}").json()["speakers"] == ["Lan", "Me"]
+    assert failures(client) == []
+    assert upload(client, CHAT_NAME, CHAT.replace("02/03", "22/03"))["question"] is None
+
+
+def test_cancelled_upload_leaves_nothing(home, client):
+    client.delete("/api/uploads", params={"waiting_id": upload(client, CHAT_NAME, CHAT)["waiting_id"]})
+    assert not list(home.inbox.glob("failed/*"))
+
+
+def test_failed_file_of_the_inbox_is_dismissed_brought_back_and_answered(home, client, monkeypatch):
+    monkeypatch.setattr(inbox, "QUIET_SECONDS", 0)
+    wav(home.inbox / "Call 05-03-2026 09.30.wav", quiet(1))
+    inbox.drain(home)
+    (failure,) = failures(client)
+    assert (failure["name"], failure["question"]["kind"]) == ("Call 05-03-2026 09.30.wav", "date_order")
+    assert "--" not in failure["causes"][0]
+    assert client.delete("/api/uploads", params={"waiting_id": failure["id"]}).status_code == 400
+    for is_dismissed in (True, False):
+        client.post("/api/failures/dismissals", json={"id": failure["id"], "dismissed": is_dismissed})
+        assert failures(client)[0]["is_dismissed"] == is_dismissed
+    assert outcome(client, answer(client, failure["id"], date_order="dmy"))["began"] == "2026-03-05T09:30:00+07:00"
+
+
+def test_status_is_the_uploads_own(home, client, lifelog, tmp_path):
+    sound = wav(tmp_path / "a.wav", quiet(2)).read_bytes()
+    memo = upload(client, "memo 2026-03-22.wav", sound)
+    assert {"state": "pending", "is_time_guessed": True}.items() <= outcome(client, memo).items()
+    lifelog("sync")
+    assert outcome(client, memo)["state"] == "silent"
+
+    chat = answer(client, upload(client, CHAT_NAME, CHAT.replace("02/03", "22/03"))["waiting_id"], me="")
+    other = upload(client, "2026-03-22 15.00.wav", wav(tmp_path / "b.wav", quiet(3)).read_bytes())
+    missing = partition_failure("words", "2026-03-22", "The model is missing: run `lifelog models pull`")
+    home.stamps.put("words", "2026-03-22", Stamp(home.ledger.position(), "", retry_at=2e9), [missing])
+    assert [outcome(client, taken)["state"] for taken in (chat, other)] == ["searchable", "failed"]
+    assert failures(client)[0]["causes"] == ["The model is missing"]
+
+    client.post("/api/forget", json={"since": "2026-03-22T11:00", "until": "2026-03-22T13:00", "confirm": True})
+    assert outcome(client, upload(client, "memo 2026-03-22.wav", sound))["state"] == "forgotten"
+
+
+def test_forget_preview_has_titles_and_speakers_and_names_no_flag(home, client):
+    post(home, message("m0", "2026-03-02T09:00", "The van comes at eight"))
+    preview = client.post("/api/forget", json={"since": "2026-03-02T08:00", "until": "2026-03-02T10:00"}).json()
+    assert [(bool(episode["title"]), episode["speakers"]) for episode in preview["episodes"]] == [(True, ["Lan"])]
+    refusal = client.post("/api/forget", json={"person": "Nobody"}, headers={"X-Lifelog": "1"})
+    assert refusal.json() == {"detail": "No one who spoke or wrote is named 'Nobody'."}
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("there is none: run `lifelog backup DEST --daily`", "there is none"),
+        ("x is not here yet: `lifelog models pull` fetches it, or says why it cannot", "x is not here yet"),
+        ("What others said of them stays, unless you add --mentions.", "What others said of them stays."),
+        ("2 could not be read, and `lifelog sync` says why: a, b", "2 could not be read: a, b"),
+        ("They wait for mains power. `lifelog sync` runs them now.", "They wait for mains power."),
+        ("its name may mean a or b: put the year first, or give --at", "its name may mean a or b"),
+        ("ambiguous, as in 2/3/26: give `lifelog import` --date-order dmy", "ambiguous, as in 2/3/26"),
+        ("Nothing is named a--b.", "Nothing is named a--b."),
+    ],
+)
+def test_app_is_told_the_cause_without_the_command(message, shown):
+    assert without_commands(message) == shown
