@@ -112,6 +112,11 @@ class Note:
         """The speaker key of its turns. What an agent wrote must not pass for the owner's own words."""
         return AGENT if self.events[0].payload.get("by_agent") else OWNER
 
+    def state_at(self, position: int) -> NoteContent | None:
+        """What it held at a position of the ledger. None if it was deleted then, or not yet written."""
+        then = notes_in(event for event in self.events if event.position <= position)
+        return then[0].states[-1] if then else None
+
     def has_request(self, key: str | None) -> bool:
         """Whether a write with this idempotency key has been stored."""
         return bool(key) and any(event.text("request") == key for event in self.events)

@@ -9,10 +9,11 @@ from lifelog_core.event_payloads import speaker_handle
 from lifelog_core.ids import digest
 from lifelog_core.records import OWNER, OWNER_SOURCE, Event
 from lifelog_core.sources import kind_named
+from lifelog_core.undoing import undone_uids
 
 TEXT, SENDER = "text_corrected", "sender_corrected"
 UNDO = "undo_corrected"
-"""Takes back the correction, spoken or written, whose uid is in `undoes`. It is routed as corrections are."""
+"""Takes back the correction whose uid is in `undoes`, or with `redo` puts it back. It is routed as corrections are."""
 
 
 def corrections_by_event(events: Iterable[Event]) -> dict[str, list[Event]]:
@@ -34,7 +35,7 @@ def correction_targets(said: Sequence[DraftTurn], corrections: dict[str, list[Ev
         if turn.event.uid in corrections:
             digests_by_event[turn.event.uid][at] = {digest(turn.text)}
     for uid, digests in digests_by_event.items():
-        undone = {undo.text("undoes") for undo in corrections[uid]}
+        undone = undone_uids(corrections[uid])
         for correction in corrections[uid]:
             matching = [at for at, known in digests.items() if correction.text("was") in known]
             if len(matching) > 1 and (occurrence := correction.payload.get("occurrence")) is not None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-import uuid
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +16,7 @@ from lifelog_core.errors import LifelogError
 from lifelog_core.records import OWNER_SOURCE, Event
 from lifelog_core.settings import home_folder, load_settings
 from lifelog_resources.ledger import Ledger
+from lifelog_resources.ledger.changes import new_decision_uid
 from lifelog_resources.ledger.connection import DamagedLedgerError
 from lifelog_resources.ledger.witness import LedgerWitness
 from lifelog_resources.storage.atomic_files import replacing
@@ -192,6 +192,6 @@ class Home:
 
     def decide(self, kind: str, /, **payload: Any) -> Event:
         """Record one of the owner's decisions. It is an event, so it outlives any reprocessing."""
-        event = Event(f"{OWNER_SOURCE}:{uuid.uuid4().hex}", OWNER_SOURCE, kind, now(), payload)
+        event = Event(new_decision_uid(), OWNER_SOURCE, kind, now(), payload)
         self.ledger.add_events([event])
         return event

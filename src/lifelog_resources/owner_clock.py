@@ -50,7 +50,7 @@ class _KnownStays:
         ledger = self._home.ledger
         with self._lock:
             if (position := ledger.position()) != self._position:
-                if ledger.decisions(TRIP.name, FORGOTTEN, after=self._position):
+                if ledger.last_decided(TRIP.name, FORGOTTEN) > self._position:
                     self._blocks = {}
                     self._declared = [
                         _Declaration(

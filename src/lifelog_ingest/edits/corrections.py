@@ -6,15 +6,14 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from lifelog_core.days import DAY
 from lifelog_core.errors import ConflictError, LifelogError, NotFoundError, TooLargeError
 from lifelog_core.masking import mask
 from lifelog_core.records import OWNER, Turn
-from lifelog_core.written_corrections import SENDER, TEXT, UNDO
+from lifelog_core.written_corrections import SENDER, TEXT
 from lifelog_ingest.edits.voices import voice_called
 from lifelog_ingest.edits.written_corrections import correct_written
 from lifelog_resources.current_episodes import Transcript, find_transcript
-from lifelog_resources.decisions.corrections import SPEAKER, WORDS, SpeechPoint, standing_corrections
+from lifelog_resources.decisions.corrections import SPEAKER, WORDS, SpeechPoint, record_undo, standing_corrections
 from lifelog_resources.decisions.names import Names
 from lifelog_resources.home import Home
 from lifelog_resources.speech import tables
@@ -83,11 +82,7 @@ def undo_correction(home: Home, correction_id: str) -> None:
     """Take back one correction. Others of the same turn stay."""
     for correction in standing_corrections(home, *CORRECTION_TYPES):
         if correction.id == correction_id:
-            place = {name: correction.payload[name] for name in ("about", "from", "until") if correction.text(name)}
-            if chunk := home.ledger.chunk(correction.text("chunk_id")):  # Its time may have been changed since.
-                said_at = chunk.at(correction.payload["start"])
-                place = {"from": (said_at - DAY).isoformat(), "until": said_at.isoformat()}
-            home.decide(UNDO, undoes=correction.uid, **place)
+            record_undo(home, correction)
             return
     raise NotFoundError(f"There is no correction {correction_id[:40]!r} to undo")
 

@@ -1,16 +1,18 @@
 """Writing notes. Each write is one masked decision, and is on the disk when it returns."""
 
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from lifelog_core import notes
-from lifelog_core.errors import ConflictError, LifelogError
+from lifelog_core.errors import ConflictError, LifelogError, NotFoundError
 from lifelog_core.event_payloads import folder_name
 from lifelog_core.masking import mask
 from lifelog_core.notes import Attachment, Importance, Note, NoteContent, NoteType, Project, Relation, Tags, Text
+from lifelog_core.records import Event
 from lifelog_ingest.payloads import cleaned, storable
 from lifelog_resources.decisions.notebook import Notebook
 from lifelog_resources.home import Home
@@ -134,6 +136,34 @@ def redo_change(home: Home, note_id: str, version: int | None = None) -> None:
             home.decide(notes.EDITED, **content.model_dump(), about=note.events[0].uid, redo=True)
         else:
             home.decide(notes.DELETED, about=note.events[0].uid, redo=True)
+
+
+def reverse_changes(home: Home, changes: Sequence[Event]) -> None:
+    """Change back what these decisions in a row did to one note. What later ones did to its other fields stays."""
+    first, last = changes[0], changes[-1]
+    with home.lock("notes"):
+        uid = first.text("about") or first.uid
+        if not (note := next((own for own in home.shared(Notebook).all().values() if own.events[0].uid == uid), None)):
+            raise NotFoundError("That note was forgotten.")
+        if first.type == notes.LINKED:
+            home.decide(notes.LINKED, **first.payload | {"removed": not first.payload.get("removed")})
+            return
+        before, after = note.state_at(first.position - 1), note.state_at(last.position)
+        if before is None:
+            if not note.deleted:
+                home.decide(notes.DELETED, about=uid)
+        elif after is None:
+            _replace(home, note, {})
+        else:
+            _replace(home, note, _fields_as_before(note, before, after))
+
+
+def _fields_as_before(note: Note, before: NoteContent, after: NoteContent) -> dict[str, Any]:
+    old, new, current = before.model_dump(), after.model_dump(), note.content.model_dump()
+    edited = [name for name in old if old[name] != new[name]]
+    if note.deleted or any(current[name] not in (old[name], new[name]) for name in edited):
+        raise ConflictError("The note was changed again since. Undo the later change first.")
+    return {name: old[name] for name in edited}
 
 
 def link_notes(home: Home, note_id: str, relation: Relation, other_id: str, *, removed: bool = False) -> None:

@@ -46,7 +46,11 @@ def _days(home: Home, since: str | None, until: str | None, today: date) -> tupl
 
 def _decide(home: Home, zone: str, start: datetime, end: datetime) -> None:
     home.decide(TRIP.name, zone=zone, **{"from": start.isoformat(), "until": end.isoformat()})
-    # "Tomorrow" may now mean another day.
+    read_dates_again(home, start, end)
+
+
+def read_dates_again(home: Home, start: datetime, end: datetime) -> None:
+    """After the zone of this time has changed, since "tomorrow" may now mean another day."""
     home.stamps.invalidate(
         [GRAPH_FACTS.name], list(home.ledger.marks(day_of(start, home.zone), day_of(end, home.zone)))
     )

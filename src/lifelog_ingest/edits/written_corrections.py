@@ -3,6 +3,7 @@
 from lifelog_core.errors import LifelogError
 from lifelog_core.ids import digest
 from lifelog_core.records import OWNER_SOURCE, Turn
+from lifelog_core.undoing import undone_uids
 from lifelog_core.written_corrections import SENDER, TEXT, UNDO
 from lifelog_ingest.payloads import cleaned
 from lifelog_resources.current_episodes import Transcript
@@ -34,7 +35,7 @@ def _occurrence(home: Home, transcript: Transcript, turn: Turn) -> int:
         for decision in home.ledger.decisions(TEXT, UNDO)
         if (transcript.is_from_ledger or decision.position <= stored_up_to) and decision.text("about") == turn.uid
     ]
-    undone = {decision.text("undoes") for decision in shown}
+    undone = undone_uids(shown)
     reworded = {
         decision.payload["occurrence"]
         for decision in shown

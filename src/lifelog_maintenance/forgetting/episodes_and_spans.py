@@ -12,6 +12,7 @@ from lifelog_core.records import OWNER_SOURCE, Episode, Event
 from lifelog_core.routing import Lane
 from lifelog_core.sources import kind_named, route, type_of
 from lifelog_core.sources.images import IMAGE_FILE
+from lifelog_core.undoing import UNDONE
 from lifelog_maintenance.forgetting.erasure import Erasure
 from lifelog_resources.current_episodes import current_transcripts, implied_transcripts
 from lifelog_resources.decisions.notebook import Notebook
@@ -105,7 +106,7 @@ def _goes_with_its_time(event: Event) -> bool:
     """False for an event that only changes an older one: without it, a deleted note or recalled message is back."""
     if event.source != OWNER_SOURCE or event.type in (notes.WRITTEN, notes.EDITED):
         return not type_of(event).hides_older
-    only_changes = event.type in (*notes.TYPES, REJECTED, RESTORED) or event.type.endswith("_corrected")
+    only_changes = event.type in (*notes.TYPES, REJECTED, RESTORED, UNDONE) or event.type.endswith("_corrected")
     return Lane.TEXT in route(event).lanes and not only_changes
 
 

@@ -137,8 +137,9 @@ class Erasure:
         # What corrects or revises an erased item goes with it, however late it came.
         self._add_dependents(filter(self._corrects_what_goes, ledger.decisions(SPEAKER, WORDS, MOVED.name)))
         items = self.items()
-        self._add_dependents(event for event in ledger.decisions(REVIEW.name) if self._reviews(event, items))
-        changes = ledger.decisions(CHANGED, REJECTED, RESTORED)
+        reviews = ledger.decisions(REVIEW.name, undone_too=True)
+        self._add_dependents(event for event in reviews if self._reviews(event, items))
+        changes = ledger.decisions(CHANGED, REJECTED, RESTORED, undone_too=True)
         self._add_dependents(event for event in changes if self._cites(event, items))
         for copy in list(later_copies(ledger, self.events.values())):
             excerpt = clipped(copy.text("name") or copy.text("text"), 120)

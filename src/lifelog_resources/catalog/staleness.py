@@ -177,7 +177,7 @@ def _arrived_past_midnight(home: Home, day: date, speech: Stamp | None, next_day
 
 def _decision_marks(home: Home, span: Span) -> dict[str, int]:
     types = {decision for name in names_in(span) for decision in CATALOG[name].decisions}
-    return {event.type: event.position for event in home.ledger.decisions(*types)} if types else {}
+    return {name: position for name in types if (position := home.ledger.last_decided(name))}
 
 
 def _shorter_inputs(home: Home, span: Span, first: date, last: date) -> dict[date, dict[str, str]]:

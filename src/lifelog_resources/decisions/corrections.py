@@ -3,7 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from lifelog_core.days import DAY
 from lifelog_core.records import Event
+from lifelog_core.undoing import undone_uids
 from lifelog_core.written_corrections import UNDO
 from lifelog_resources.home import Home
 from lifelog_resources.voices.keys import voice_key
@@ -43,8 +45,17 @@ def correction_from(decision: Event) -> SpokenCorrection:
 
 def standing_corrections(home: Home, *types: str) -> list[Event]:
     """The decisions of these types that were not undone, in the order they were made."""
-    undone = {undo.text("undoes") for undo in home.ledger.decisions(UNDO)}
+    undone = undone_uids(home.ledger.decisions(UNDO))
     return [decision for decision in home.ledger.decisions(*types) if decision.uid not in undone]
+
+
+def record_undo(home: Home, correction: Event, *, redo: bool = False) -> None:
+    """Take a correction back, or with `redo` put it back. The decision goes to the days of the correction's turn."""
+    place = {name: correction.payload[name] for name in ("about", "from", "until") if correction.text(name)}
+    if chunk := home.ledger.chunk(correction.text("chunk_id")):  # Its time may have been changed since.
+        said_at = chunk.at(correction.payload["start"])
+        place = {"from": (said_at - DAY).isoformat(), "until": said_at.isoformat()}
+    home.decide(UNDO, undoes=correction.uid, redo=redo, **place)
 
 
 def corrections_of(home: Home) -> dict[str, list[SpokenCorrection]]:

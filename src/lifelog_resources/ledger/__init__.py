@@ -14,6 +14,7 @@ from lifelog_core.days import bounds, to_micros
 from lifelog_core.records import OWNER_SOURCE, Chunk, Event
 from lifelog_core.routing import Lane, Route
 from lifelog_core.sources import route, type_of
+from lifelog_core.undoing import UNDONE, undone_uids
 from lifelog_resources.ledger import day_marks, rows, tombstones
 from lifelog_resources.ledger.connection import connect
 from lifelog_resources.ledger.schema import chunks, events, head, marks, visits
@@ -150,9 +151,24 @@ class Ledger:
         """A source's events of these types, in the ledger's order. With `after`, only those past that position."""
         return self._events((events.c.source == source) & events.c.type.in_(types) & (events.c.position > after))
 
-    def decisions(self, *types: str, after: int = 0) -> list[Event]:
-        """The owner's decisions of these types, in the order they were made."""
-        return self.events_of_type(OWNER_SOURCE, types, after=after)
+    def decisions(self, *types: str, after: int = 0, undone_too: bool = False) -> list[Event]:
+        """The owner's decisions of these types that stand, in the order they were made."""
+        found = self.events_of_type(OWNER_SOURCE, types, after=after)
+        return found if undone_too else self.without_undone(found)
+
+    def without_undone(self, decisions: list[Event]) -> list[Event]:
+        """These decisions, which are in the ledger's order, less those that an undo hides."""
+        undos = self.events_of_type(OWNER_SOURCE, [UNDONE], after=decisions[0].position) if decisions else []
+        hidden = undone_uids(undo for undo in undos if undo.payload.get("hides"))
+        return [decision for decision in decisions if decision.uid not in hidden]
+
+    def last_decided(self, *types: str) -> int:
+        """The position at which a decision of these types was last made, undone or redone. Zero if none was."""
+        newest = sa.select(sa.func.max(events.c.position)).where(events.c.source == OWNER_SOURCE)
+        with self.engine.connect() as db:
+            made = db.scalar(newest.where(events.c.type.in_(types))) or 0
+        undos = self.events_of_type(OWNER_SOURCE, [UNDONE], after=made) if made else []
+        return max((undo.position for undo in undos if undo.text("type") in types), default=made)
 
     def _events(self, *conditions: sa.ColumnElement[bool]) -> list[Event]:
         # One query for each condition, since each has an index that an OR would not use.

@@ -60,10 +60,11 @@ def last_own_event(ledger: Ledger, source: str, kind: str) -> Event | None:
 
 
 def decisions_between(ledger: Ledger, kind: str, start: datetime, end: datetime) -> list[Event]:
-    """The owner's decisions of a type that are dated in this time, in the ledger's order."""
+    """The owner's decisions of a type that stand and are dated in this time, in the ledger's order."""
     # Asked for the source too, the database would pass over the index of times.
     found = _select(ledger, events.c.ts.between(to_micros(start), to_micros(end)), events.c.type == kind)
-    return sorted((event for event in found if event.source == OWNER_SOURCE), key=lambda event: event.position)
+    decisions = sorted((event for event in found if event.source == OWNER_SOURCE), key=lambda event: event.position)
+    return ledger.without_undone(decisions)
 
 
 def events_bearing_on(ledger: Ledger, types: Collection[str], first: date, last: date, zone: ZoneInfo) -> list[Event]:

@@ -1,6 +1,5 @@
 """Changing when a stored recording began. It keeps its id, so all that points into its sound stays true."""
 
-import uuid
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,6 +9,7 @@ from lifelog_core.records import OWNER_SOURCE, Chunk, Event
 from lifelog_core.sources import route
 from lifelog_core.sources.recordings import MOVED
 from lifelog_resources.ledger import Ledger, day_marks, rows
+from lifelog_resources.ledger.changes import new_decision_uid, one_change
 from lifelog_resources.ledger.erasing import forgotten_in
 from lifelog_resources.ledger.schema import chunks, events, head
 
@@ -24,14 +24,15 @@ def move_chunks(ledger: Ledger, starts: list[tuple[Chunk, datetime]], time_from:
     ]
     if any(forgotten_in(ledger, chunk) for chunk in moved):
         raise LifelogError("Some of that time was forgotten, so no recording can be moved there")
-    with ledger.writing() as (db, position, zone):
+    with one_change(), ledger.writing() as (db, position, zone):
         for (old, _), new in zip(starts, moved, strict=True):
             position += 1
             row = rows.chunk_row(new, position, None)
             db.execute(chunks.update().where(chunks.c.id == old.id).values({name: row[name] for name in _CHANGING}))
             left = {"from": old.started_at.isoformat(), "until": old.ended_at.isoformat()}
             payload = {"chunk_id": old.id, "start": 0, "end": old.seconds, **left}
-            decision = Event(f"{OWNER_SOURCE}:{uuid.uuid4().hex}", OWNER_SOURCE, MOVED.name, now(), payload)
+            payload["time_was_from"] = old.metadata.get("time_from", "")
+            decision = Event(new_decision_uid(), OWNER_SOURCE, MOVED.name, now(), payload)
             db.execute(events.insert(), rows.event_row(decision, route(decision), position))
             day_marks.mark_events(db, zone, [(position, decision.ts, route(decision))])
             day_marks.mark_moved_chunk(db, zone, position, old, new)
