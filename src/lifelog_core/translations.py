@@ -70,6 +70,7 @@ _VIETNAMESE = {
     "{}, employer: {}": "{}, nơi làm việc: {}",
     "{}, allergy: {}": "{}, dị ứng: {}",
     "Me": "Tôi",
+    "Speaker {}": "Người nói {}",
     "Recording": "Bản ghi âm",
     "Recording of {}": "Bản ghi âm của {}",
     "Conversation with {}": "Trò chuyện với {}",
@@ -123,6 +124,10 @@ class Phrasebook:
         return with_names(self.pick(stored), lambda key: self.speaker(name_of(key)))
 
     def speaker(self, name: str) -> str:
+        """The owner, and a speaker who has only a number, are named in this language."""
+        word, _, number = name.partition(" ")
+        if word == "Speaker" and number.isdecimal():
+            return self("Speaker {}", number)
         return self(name) if name == "Me" else name
 
     def count(self, number: int, thing: str) -> str:

@@ -9,6 +9,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from lifelog_app.demo.files import OWNER_ADDRESS, began, written_files
 from lifelog_app.routes.system import DEMO_MARK
 from lifelog_core.notes import NoteContent
 from lifelog_core.time_use.rules import Goal, Rule
@@ -30,20 +31,18 @@ def fill(home: Home) -> None:
     week = tomllib.loads(resources.files(__name__).joinpath("week.toml").read_text(encoding="utf-8"))
     (home.root / DEMO_MARK).touch()
     link(home, "me", [_OWNER])
-
-    def began(item: dict[str, Any]) -> datetime:
-        return datetime.combine(home.today() - timedelta(item["day"]), time.fromisoformat(item["at"]), home.zone)
-
     with tempfile.TemporaryDirectory() as folder:
         for talk in week["talks"]:
             (path := Path(folder, f"{talk['title']}.vtt")).write_text(_transcript(talk["lines"]), encoding="utf-8")
-            import_file(home, path, Options(home.zone, at=began(talk)))
+            import_file(home, path, Options(home.zone, at=began(home, talk)))
+        for path, moment in written_files(home, week, Path(folder)):
+            import_file(home, path, Options(home.zone, at=moment, me=(OWNER_ADDRESS,), from_inbox=True))
     soon = home.today() + timedelta(5)
-    events = [message for chat in week["chats"] for message in _messages(chat, began(chat), soon)]
-    events += [_appointment(planned, began(planned | {"day": -planned["ahead"]})) for planned in week["events"]]
+    events = [message for chat in week["chats"] for message in _messages(chat, began(home, chat), soon)]
+    events += [_appointment(planned, began(home, planned | {"day": -planned["ahead"]})) for planned in week["events"]]
     for article in week["articles"]:
         page = {"url": f"https://example.org/{article['day']}", "domain": "example.org", "title": article["title"]}
-        events.append(_event("chrome", "read", began(article), **page, text=article["text"]))
+        events.append(_event("chrome", "read", began(home, article), **page, text=article["text"]))
     events += [event for back in range(14) for event in _computer(home.today() - timedelta(back), home)]
     accept_events(home, events)
     for app, category in _APPS.items():
@@ -70,11 +69,11 @@ def _transcript(lines: str) -> str:
     return "\n\n".join(["WEBVTT", *cues]) + "\n"
 
 
-def _messages(chat: dict[str, Any], began: datetime, soon: date) -> Iterator[dict[str, Any]]:
+def _messages(chat: dict[str, Any], start: datetime, soon: date) -> Iterator[dict[str, Any]]:
     lines = chat["lines"].format(soon=f"{soon.day} tháng {soon.month}").splitlines()
     for n, (sender, _, text) in enumerate(line.partition(": ") for line in lines):
         said = {"thread": chat["thread"], "sender": sender, "text": text, "is_self": sender == _OWNER}
-        yield _event("chat", "message", began + timedelta(minutes=7 * n), **said)
+        yield _event("chat", "message", start + timedelta(minutes=7 * n), **said)
 
 
 def _appointment(planned: dict[str, Any], start: datetime) -> dict[str, Any]:

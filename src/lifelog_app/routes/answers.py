@@ -26,6 +26,9 @@ def get_brief(
 
 
 @router.get("/ask")
-def get_answer(home: ServedHome, q: str, language: Language = None) -> Answer:
-    """A short answer, and its evidence. Without `language`, it is in the question's."""
-    return ask(home, q, language=language)
+def get_answer(home: ServedHome, q: str, language: Language = None, quoted: bool = False) -> Answer:
+    """A short answer, and its evidence. Without `language`, it is in the question's.
+
+    With `quoted`, no language model writes it, so it is quick and costs nothing.
+    """
+    return ask(home, q, language=language, quoted=quoted)

@@ -8,6 +8,7 @@ from lifelog_app.request_home import ServedHome
 from lifelog_recall.arguments import kinds_of
 from lifelog_recall.episodes import EpisodeList, QuotedEpisode, episode, list_episodes
 from lifelog_recall.minutes import Minutes, minutes
+from lifelog_recall.year import Year, year_of
 
 router = APIRouter()
 
@@ -23,6 +24,12 @@ def listing(
 ) -> EpisodeList:
     """Episodes without their turns, newest first."""
     return list_episodes(home, since, until, kinds_of(kind), limit, offset)
+
+
+@router.get("/api/days")
+def get_days(home: ServedHome, year: int) -> Year:
+    """The days of a year on which anything is recorded."""
+    return year_of(home, year)
 
 
 @router.get("/api/episodes/{episode_id}")

@@ -36,8 +36,10 @@ _ALREADY_EXACT = ("agenda", "brief", "commitments", "time_use", "waiting")
 """These are lists or sums, which a language model could only make less complete."""
 
 
-def ask(home: Home, question: str, kinds: Collection[str] | None = None, language: str | None = None) -> Answer:
-    """The answer is in `language`, or else in the question's."""
+def ask(
+    home: Home, question: str, kinds: Collection[str] | None = None, language: str | None = None, quoted: bool = False
+) -> Answer:
+    """The answer is in `language`, or else in the question's. With `quoted`, no language model writes it."""
     if not question.strip() or len(question) > LONGEST_QUERY:
         raise LifelogError(f"Give a question of 1 to {LONGEST_QUERY:,} characters")
     asked = Asked(home, question, kinds, language)
@@ -46,7 +48,8 @@ def ask(home: Home, question: str, kinds: Collection[str] | None = None, languag
     except GraphLostError as error:
         found = quoted_answer(asked)
         found.notes += asked.presenter.lost(error)
-    if found.answered and found.source not in _ALREADY_EXACT and home.settings.uses_llm_for("answers"):
+    may_be_written = found.answered and found.source not in _ALREADY_EXACT and not quoted
+    if may_be_written and home.settings.uses_llm_for("answers"):
         from lifelog_recall.ask.written import written_answer
 
         return written_answer(asked, found)

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Collection
 from datetime import date, datetime
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from lifelog_core.days import DAY, start_of
 from lifelog_core.errors import LifelogError
@@ -44,6 +44,7 @@ class Timeline(BaseModel):
     topic: str
     moments: list[TimelineEntry]
     notes: list[str]
+    has_more: bool = Field(default=False, description="Whether a larger `limit` may give more.")
 
     @property
     def text(self) -> str:
@@ -57,18 +58,24 @@ def timeline(
     until: str | date | None = None,
     limit: int = DEFAULT_LIMIT,
     kinds: Collection[str] | None = None,
+    speakers: Collection[str] = (),
 ) -> Timeline:
-    """Up to `limit` turns that name the topic, as many that go on with it in the same chats, and its facts."""
+    """Up to `limit` turns that name the topic, as many that go on with it in the same chats, and its facts.
+
+    With `speakers`, only their turns that name it.
+    """
     if not 1 <= limit <= MOST:
         raise LifelogError(f"limit must be from 1 to {MOST}")
     topic, presenter = asked(topic, "a topic"), FactPresenter(home, kinds)
     first, last = period(since, until, home.zone)
-    found = search(home, topic, since=first, until=last, kinds=kinds, turns=limit)
+    found = search(home, topic, since=first, until=last, kinds=kinds, speakers=speakers, turns=limit)
     start, end = start_of(first, home.zone) if first else None, start_of(last + DAY, home.zone) if last else None
     try:
         facts, older = _newest_facts(presenter, topic, FactFilter(None, kinds, start, end), limit)
     except GraphLostError:
         facts, older = [], False  # The search has said so.
+    if speakers:
+        facts, older = [], False
     if older:
         found.notes.append("Older facts are left out: give `until`, or a larger limit.")
     # A search fills its budget, and in order of time its weakest passages would look as good as its best.
@@ -76,17 +83,18 @@ def timeline(
     named = [passage for passage in found.passages if _names(passage, topic, words)]
     if NOTHING_IS_CLOSE in found.notes and (named or facts):
         found.notes.remove(NOTHING_IS_CLOSE)
+    # Once the weakest passage no longer names the topic, those after it are taken not to either.
+    has_more = older or bool(found.next_offset and found.passages[-1] in named)
     found.passages = named or found.passages
     with contextlib.suppress(GraphLostError):
-        found.passages += _later_passages(presenter, found.passages, topic, words, last, limit)
+        found.passages += [] if speakers else _later_passages(presenter, found.passages, topic, words, last, limit)
         facts = _with_decisions_of(presenter, facts, found.passages)
     for turn in (turn for passage in found.passages for turn in passage.turns):
         turn.text = clipped(turn.text, 600)
     moments = [TimelineEntry(at=passage.started_at, passage=passage) for passage in found.passages]
     moments += [TimelineEntry(at=presenter.time(fact.said_at), fact=presenter.told(fact)) for fact in facts]
-    return Timeline(
-        topic=topic, moments=sorted(moments, key=lambda entry: datetime.fromisoformat(entry.at)), notes=found.notes
-    )
+    moments.sort(key=lambda entry: datetime.fromisoformat(entry.at))
+    return Timeline(topic=topic, moments=moments, notes=found.notes, has_more=has_more)
 
 
 def _later_passages(

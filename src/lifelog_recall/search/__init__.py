@@ -18,6 +18,7 @@ from lifelog_recall.search.pictures import add_pictures
 from lifelog_recall.search.question import LONGEST_QUERY, Question, read_question
 from lifelog_recall.search.ranking import Ranking, rank
 from lifelog_recall.search.unindexed import Unindexed
+from lifelog_resources.decisions.links import ME
 from lifelog_resources.decisions.names import Names
 from lifelog_resources.graph.reader import FactFilter
 from lifelog_resources.home import Home
@@ -33,6 +34,7 @@ DEFAULT_TURNS = 20
 MOST_TURNS = 1000
 NOTHING_IS_CLOSE = "Nothing is close to this query. These are only the nearest turns."
 _MOST_FILTERS = 50
+_OWNER_WORDS = (ME, "tôi", "mình")
 _WHEN_NOTHING_IS_CLOSE = 3
 
 
@@ -56,7 +58,8 @@ def search(
         raise LifelogError(f"A search takes at most {_MOST_FILTERS} speakers and {_MOST_FILTERS} kinds")
     first, last = period(since, until, home.zone)
     names, question = Names(home), read_question(query, home.today())
-    labels = {label for name in speakers if name.strip() for label in labels_for(name.strip(), names)}
+    meant = {ME if name.strip().lower() in _OWNER_WORDS else name.strip() for name in speakers} - {""}
+    labels = {label for name in meant for label in labels_for(name, names)}
     where = WindowFilter(
         start=start_of(first, home.zone) if first else None,
         end=start_of(last + DAY, home.zone) if last else None,
@@ -64,6 +67,7 @@ def search(
         kinds=kinds,
         places=names.place_keys(place.strip()) if place and place.strip() else None,
         marked=marked,
+        is_speaker=names.is_owner if meant == {ME} else None,  # Without its mark, "Mẹ" has the label of "me".
     )
     if not question.text and not where.narrows():
         return SearchAnswer(passages=[], notes=["The query is empty: give some words, or a filter."])

@@ -24,6 +24,7 @@ class Passage(BaseModel):
     local_started_at: str | None = only_if_set(AWAY)
     speakers: list[str]
     turns: list[QuotedTurn]
+    best_turn: int | None = Field(default=None, description="In a search, the number of the turn that ranks highest.")
 
     @property
     def text(self) -> str:
@@ -74,6 +75,7 @@ def passages_of(chosen: Sequence[Candidate], names: Names, zone: ZoneInfo) -> li
                 local_started_at=turns[0].local_ts,
                 speakers=list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker)),
                 turns=turns,
+                best_turn=best.turn.n,
             )
         )
     return passages

@@ -46,7 +46,6 @@ class Pictures:
 
     def __init__(self, home: Home) -> None:
         self._days, self._lock = home.days, threading.Lock()
-        self._empty_size = len(home.days.encode(PICTURE_EMBEDDINGS, []))
         self._read: dict[str, tuple[os.stat_result, list[PictureEmbedding]]] = {}
 
     def all(self) -> list[PictureEmbedding]:
@@ -63,7 +62,7 @@ class Pictures:
             known = self._read.get(day)
             if known and (known[0].st_mtime_ns, known[0].st_ino) == (file.st_mtime_ns, file.st_ino):
                 yield day, known
-            elif file.st_size > self._empty_size:
+            elif self._days.has_rows(PICTURE_EMBEDDINGS, day):
                 yield day, (file, self._days.read(PICTURE_EMBEDDINGS, day))
 
 

@@ -1,7 +1,7 @@
 """Windows as rows of the LanceDB table, and the conditions that choose among them."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -70,6 +70,8 @@ class WindowFilter:
     kinds: Collection[str] | None = None
     places: Collection[str] | None = None
     marked: bool = False
+    is_speaker: Callable[[str], bool] | None = None
+    """A further test of a turn's speaker key, for labels that fit more people than are meant."""
 
     def narrows(self) -> bool:
         return self != WindowFilter()
@@ -80,6 +82,7 @@ class WindowFilter:
             (self.start is None or turn.ts >= self.start)
             and (self.end is None or turn.ts < self.end)
             and (self.speakers is None or any(label in self.speakers for label in labels_of(turn.speaker)))
+            and (self.is_speaker is None or self.is_speaker(turn.speaker))
             and (self.kinds is None or window.kind in self.kinds)
             and (self.places is None or window.place in self.places)
             and (turn.marked or not self.marked)

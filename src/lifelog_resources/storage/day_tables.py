@@ -1,6 +1,7 @@
 """Each asset's rows, as one Parquet file for each partition."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -54,6 +55,11 @@ class DamagedTableError(LifelogError):
         self.asset, self.partition = asset, str(partition)
 
 
+@functools.cache
+def _size_without_rows(table: Table[Any]) -> int:
+    return len(DayTables.encode(table, []))
+
+
 class DayTables:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -78,6 +84,13 @@ class DayTables:
         if not self.path(table.name, partition).exists():
             return []
         return from_arrow(table.row_type, self.arrow(table, partition))
+
+    def has_rows(self, table: Table[Any], partition: date | str) -> bool:
+        """Told by its file's size, which is far quicker than reading it."""
+        try:
+            return self.path(table.name, partition).stat().st_size > _size_without_rows(table)
+        except FileNotFoundError:
+            return False
 
     def arrow(self, table: Table[Any], partition: date | str, columns: list[str] | None = None) -> pa.Table:
         try:

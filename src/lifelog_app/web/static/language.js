@@ -24,8 +24,15 @@ export function told(sentence) {
   return phrase ? t(phrase, ...sentence.match(form).slice(1)) : sentence;
 }
 
-/** The owner is "Me" until they give their name, which in Vietnamese looks like "mother". */
-export const who = (name) => (name === "Me" ? t("Me") : name);
+/**
+ * A speaker's name. The server has its own words, in English, for the owner, an unnamed voice and a document's page.
+ * @param {string} name
+ */
+export function who(name) {
+  const [, word, number] = name?.match(/^(Speaker|Voice|page) ([0-9a-f]+)$/) ?? [];
+  if (word) return { Speaker: t("Speaker {}", number), Voice: t("Voice {}", number), page: t("Page {}", number) }[word];
+  return name === "Me" ? t("Me") : name;
+}
 
 export const count = (number, one, many) => t(number === 1 ? one : many, number.toLocaleString(language));
 
@@ -36,9 +43,17 @@ export const minuteOfDay = (time) => time.slice(11, 13) * 60 + Number(time.slice
 const noon = (day) => new Date(`${day.slice(0, 10)}T12:00:00Z`);
 export const isDay = (text) => /^2\d{3}-\d\d-\d\d$/.test(text ?? "") && !Number.isNaN(noon(text).getTime());
 export const addDays = (day, days) => new Date(noon(day).getTime() + days * 864e5).toISOString().slice(0, 10);
-export const daysBetween = (first, last) => Math.round((noon(last) - noon(first)) / 864e5);
+export const daysBetween = (first, last) => Math.round((noon(last).getTime() - noon(first).getTime()) / 864e5);
+
+/** The first day of an earlier or a later month. */
+export function addMonths(day, months) {
+  const first = noon(`${day.slice(0, 8)}01`);
+  first.setUTCMonth(first.getUTCMonth() + months);
+  return first.toISOString().slice(0, 10);
+}
 
 const formats = new Map();
+/** @param {Intl.DateTimeFormatOptions} options */
 function format(options = { day: "numeric", month: "short", year: "numeric" }) {
   const key = language + JSON.stringify(options);
   if (!formats.has(key))
@@ -84,3 +99,13 @@ const KINDS = {
 };
 export const kinds = Object.keys(KINDS);
 export const kindName = (kind) => KINDS[kind]?.() ?? kind;
+
+/**
+ * Talk that has no title of its own is named for its speakers, in the owner's main language.
+ * @param {{title: string, kind: string, speakers: string[]}} episode
+ */
+export function episodeTitle({ title, kind, speakers }) {
+  const isNamedForSpeakers = ["conversation", "meeting"].includes(kind) && /^(Conversation|Recording)( |$)/.test(title);
+  if (title && !(isNamedForSpeakers && language === "vi")) return title;
+  return speakers.slice(0, 4).map(who).join(", ") || kindName(kind);
+}

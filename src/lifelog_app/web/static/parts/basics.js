@@ -60,13 +60,17 @@ export const DayPicker = ({ day, before, after, choose }) => html`
 
 export function Dialog({ label, close, children, class: more }) {
   const dialog = useRef(null);
+  const isMounted = useRef(true);
   useLayoutEffect(() => {
     const opened = dialog.current;
     opened.showModal();
-    return () => opened.close();
+    return () => {
+      isMounted.current = false;
+      opened.close();
+    };
   }, []);
   const outside = (event) => event.target === dialog.current && close();
-  return html`<dialog ref=${dialog} class=${more} aria-label=${label} onClose=${close} onClick=${outside}><div>${children}</div></dialog>`;
+  return html`<dialog ref=${dialog} class=${more} aria-label=${label} onClose=${() => isMounted.current && close()} onClick=${outside}><div>${children}</div></dialog>`;
 }
 
 /** A form's handler, given its named values. */

@@ -1,10 +1,11 @@
 // The form that corrects a turn, and an episode's corrections beside what they replaced.
-import { catchUp, refresh, send, useAction, useApi } from "../api.js";
+import { saved, send, useAction, useApi } from "../api.js";
 import { clock, t, who } from "../language.js";
 import { html, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
 import { Card, Field, Problem, submitted } from "./basics.js";
+import { changed } from "./undo.js";
 
-/** `turn` is as it was shown when the form opened, and `turn.stored` as the server gave it. `draft` holds what is typed. */
+/** `turn` is as the server gave it when the form opened. `draft` holds what is typed. */
 export function CorrectionForm({ episode, turn, draft, done }) {
   const [action, form] = [useAction(), useRef(null)];
   const [confirming, setConfirming] = useState(false);
@@ -12,13 +13,13 @@ export function CorrectionForm({ episode, turn, draft, done }) {
   function save({ speaker, text }) {
     if (!text.trim() && !confirming) return setConfirming(true);
     action.run(async () => {
-      const changed = {
+      const news = {
         ...(speaker.trim() && speaker !== turn.speaker && { speaker }),
         ...(text !== turn.text && { text }),
       };
-      if (Object.keys(changed).length)
-        await send("POST", `/api/episodes/${episode.episode_id}/corrections`, { turn: turn.stored, ...changed });
-      done(changed);
+      const write = () => send("POST", `/api/episodes/${episode.episode_id}/corrections`, { turn, ...news });
+      if (Object.keys(news).length) await changed(t("Corrected."), write);
+      done();
     });
   }
   function typed({ target }) {
@@ -26,7 +27,7 @@ export function CorrectionForm({ episode, turn, draft, done }) {
     setConfirming(false);
   }
   function pressed(event) {
-    if (event.key === "Escape") done({});
+    if (event.key === "Escape") done();
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.current.requestSubmit();
   }
   return html`
@@ -38,7 +39,7 @@ export function CorrectionForm({ episode, turn, draft, done }) {
       ${confirming && html`<p class="problem" role="alert">${t("With no words, the turn is taken out. Remove it?")}</p>`}
       <${Problem} error=${action.error} />
       <div class="row">
-        <button class="primary">${confirming ? t("Remove the turn") : t("Save")}</button><button type="button" onClick=${() => done({})}>${t("Cancel")}</button>
+        <button class="primary">${confirming ? t("Remove the turn") : t("Save")}</button><button type="button" onClick=${() => done()}>${t("Cancel")}</button>
       </div>
     </form>
   `;
@@ -49,15 +50,13 @@ function outcomeOf({ speaker, text }) {
   return text ? t("Changed to: {}", text) : t("Taken out");
 }
 
-export function CorrectionList({ episodeId, undone }) {
+export function CorrectionList({ episodeId }) {
   const { data: corrections } = useApi(`/api/episodes/${episodeId}/corrections`);
   const action = useAction();
   const undo = ({ id }) =>
     action.run(async () => {
       await send("DELETE", `/api/corrections/${id}`);
-      undone();
-      refresh();
-      catchUp().catch(() => {});
+      saved();
     });
   return (
     corrections?.length > 0 &&

@@ -1,8 +1,7 @@
-// Search results and facts, with the query's words marked.
-import { refresh, send, toast, url } from "../api.js";
-import { clock, dayName, kindName, kinds, t, who } from "../language.js";
+// Search results with the query's words marked, and their filters.
+import { clock, dayName, isDay, kindName, kinds, t, who } from "../language.js";
 import { episodeLink } from "../router.js";
-import { html, useEffect, useState } from "../vendor/preact.js";
+import { html, useEffect, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
 import { Field, Select, unmarked } from "./basics.js";
 
 const plain = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replaceAll("đ", "d");
@@ -41,9 +40,6 @@ export function Marked({ text, query, most = 320 }) {
   return [...parts, shown.slice(at)];
 }
 
-export const bestTurn = ({ turns }, query) =>
-  turns.reduce((best, turn) => (matches(turn.text, query).length > matches(best.text, query).length ? turn : best));
-
 export const Where = ({ passage, query }) => html`
   <span class="meta">
     <span class="kind kind-${passage.kind}">${kindName(passage.kind)}</span>
@@ -57,44 +53,40 @@ export const Said = ({ kind, turn, query }) =>
     ? html`<span><${Marked} text=${unmarked(turn.text)} query=${query} /></span>`
     : html`<span>${turn.speaker && html`<b>${who(turn.speaker)}</b> `}<${Marked} text=${turn.text} query=${query} /></span>`;
 
+/** @param {{episodeId: string}} props */
+export const Thumbnail = ({ episodeId }) =>
+  html`<img class="thumbnail" loading="lazy" alt="" src="/api/episodes/${episodeId}/image?side=320" />`;
+
 export const Passage = ({ passage, query }) => html`
   <li class="passage">
     <${Where} passage=${passage} query=${query} />
+    ${passage.kind === "image" && html`<${Thumbnail} episodeId=${passage.episode_id} />`}
     ${passage.turns.map((turn) => html`<a href=${episodeLink(passage.episode_id, turn.n)}><${Said} kind=${passage.kind} turn=${turn} query=${query} /></a>`)}
   </li>
 `;
 
-export const Reject = ({ id, what }) => {
-  const decide = (undo, ...told) =>
-    send("POST", url(`/api/facts/${id}/reject`, { undo })).then(
-      () => (toast(...told), refresh()),
-      (error) => toast(error.message),
-    );
-  const reject = () => decide(false, t("Rejected."), () => decide(true, ""));
-  return html`<button class="bare small" aria-label=${t("Not true: {}", what)} onClick=${reject}>${t("Not true")}</button>`;
-};
+export const FILTERS = ["kind", "since", "until", "speaker"];
 
-export const Fact = ({ fact }) => html`
-  <li class="fact">
-    <span class=${fact.replaced_by ? "replaced" : ""}>${fact.sentence}</span>
-    <a class="quote" href=${episodeLink(fact.episode_id, fact.turn)}>“${fact.quote}”</a>
-    <span class="meta">
-      ${[who(fact.said_by), dayName(fact.said_at), fact.due && t("due {}", dayName(fact.due)), fact.replaced_by && t("replaced on {}", dayName(fact.held_until))].filter(Boolean).join(" · ")}
-      <${Reject} id=${fact.id} what=${fact.sentence} />
-    </span>
-  </li>
-`;
-
-export const KindFilter = ({ value, choose }) =>
-  html`<${Select} label=${t("Kind")} value=${value} choose=${choose} options=${[["", t("All")], ...kinds.map((kind) => [kind, kindName(kind)])]} />`;
-
-export function Filters({ values, set, speakers = true, kind = true }) {
-  const input = (name, label, type) =>
-    html`<${Field} label=${label}><input type=${type} defaultValue=${values[name] ?? ""} onChange=${({ target }) => set({ [name]: target.value })} /><//>`;
+/**
+ * Its fields always show `values`, so that what is shown is what is applied.
+ * @param {{values: Record<string, string>, set: (changed: Record<string, string>) => void, speakers?: boolean}} props
+ */
+export function Filters({ values, set, speakers = true }) {
+  const options = [["", t("All")], ...kinds.map((kind) => [kind, kindName(kind)])];
   return html`<div class="row filters">
-    ${kind && html`<${KindFilter} value=${values.kind} choose=${(chosen) => set({ kind: chosen })} />`}
-    ${input("since", t("From"), "date")} ${input("until", t("Until"), "date")} ${speakers && input("speaker", t("Speaker"), "text")}
+    <${Select} label=${t("Kind")} value=${values.kind} options=${options} choose=${(kind) => set({ kind })} />
+    <${Filter} label=${t("From")} type="date" value=${values.since} choose=${(since) => set({ since })} />
+    <${Filter} label=${t("Until")} type="date" value=${values.until} choose=${(until) => set({ until })} />
+    ${speakers && html`<${Filter} label=${t("Speaker")} type="text" value=${values.speaker} choose=${(speaker) => set({ speaker })} />`}
   </div>`;
+}
+
+function Filter({ label, type, value = "", choose }) {
+  const input = useRef(null);
+  useLayoutEffect(() => void (input.current.value !== value && (input.current.value = value)), [value]);
+  // While a year is typed, the field holds such years as 0002.
+  const changed = ({ target }) => (type !== "date" || !target.value || isDay(target.value)) && choose(target.value);
+  return html`<${Field} label=${label}><input ref=${input} type=${type} onChange=${changed} /><//>`;
 }
 
 export function useSettled(value, ms = 200) {

@@ -38,3 +38,24 @@ export function LongList({ name, rows, step = 20, class: more = "", children }) 
     <${Rest} shown=${shown} total=${rows.length} more=${showMore} />
   `;
 }
+
+/** @param {Record<string, string>} query */
+export const offsetIn = (query) => Math.max(Math.floor(Number(query.offset)) || 0, 0);
+
+/**
+ * The foot of a list that the server gives a page at a time. The page's first row is `offset` in the URL.
+ * @param {{offset: number, size: number, total: number}} props
+ */
+export function Pages({ offset, size, total }) {
+  if (!offset && total <= size) return null;
+  function turnTo(row) {
+    setQuery({ offset: Math.max(row, 0) }, { push: true });
+    scrollTo(0, 0);
+  }
+  const last = Math.min(offset + size, total);
+  return html`<p class="row rest">
+    <button class="small" disabled=${!offset} onClick=${() => turnTo(offset - size)}>${t("Previous")}</button>
+    <span class="meta">${t("{} of {} are shown.", `${Math.min(offset + 1, last)}–${last}`, total)}</span>
+    <button class="small" disabled=${last === total} onClick=${() => turnTo(offset + size)}>${t("Next")}</button>
+  </p>`;
+}

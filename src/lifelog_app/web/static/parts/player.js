@@ -3,15 +3,22 @@ import { get } from "../api.js";
 
 const PIECE = 330;
 
+/** @typedef {{turn?: number, seconds?: number, playing?: boolean, error?: Error}} Heard `seconds` is from the first turn. */
+
 export class Player {
   #audio = new Audio();
   #pieces = new Map();
   #request = 0;
   #loaded = null;
 
-  /** `tell` is given `{turn, seconds, playing}`, where `seconds` counts from the first turn; or `{error}`. */
-  constructor(turns, tell) {
+  /**
+   * With `stopsAtEnd`, it pauses after the last of its turns, though the recording goes on.
+   * @param {any[]} turns
+   * @param {(heard: Heard) => void} tell
+   */
+  constructor(turns, tell, { stopsAtEnd = false } = {}) {
     this.tell = tell;
+    this.stopsAtEnd = stopsAtEnd;
     this.setTurns(turns);
     this.#audio.ontimeupdate = this.#audio.onplay = this.#audio.onpause = () => this.#moved();
     this.#audio.onended = () => this.#next();
@@ -101,6 +108,7 @@ export class Player {
   #moved() {
     if (!this.#loaded) return;
     const at = this.#loaded.start + this.#audio.currentTime;
+    if (this.stopsAtEnd && at > this.turns.at(-1).end + 0.3) this.#audio.pause();
     const own = this.turns.filter((turn) => turn.chunk_id === this.#loaded.chunk);
     const turn = own.findLast((one) => one.start <= at + 0.2) ?? own[0];
     if (turn) this.tell({ turn: turn.n, seconds: Math.max(turn.origin + at, 0), playing: !this.#audio.paused });

@@ -1,10 +1,20 @@
 // A day from left to right: what was said, what was in use, and where the recording has gaps.
 import { useApi } from "../api.js";
-import { clock, duration, kindName, minuteOfDay, t } from "../language.js";
+import { clock, duration, kindName, minuteOfDay, t, told } from "../language.js";
 import { episodeLink } from "../router.js";
 import { html } from "../vendor/preact.js";
 
-const LANES = { conversation: 0, meeting: 0, transcript: 0, calendar: 0, chat: 1, note: 1, read: 1, coding: 2 };
+const LANES = {
+  conversation: 0,
+  meeting: 0,
+  transcript: 0,
+  calendar: 0,
+  chat: 1,
+  mail: 1,
+  note: 1,
+  read: 1,
+  coding: 2,
+};
 
 function joined(blocks) {
   const runs = [];
@@ -33,19 +43,19 @@ export function Ribbon({ day, episodes }) {
     ...joined(blocks).map((run) => piece(2, "work", run.start, run.end, run.name)),
     ...episodes
       .filter(({ kind }) => kind in LANES)
-      .map((one) =>
+      .map((entry) =>
         piece(
-          LANES[one.kind],
-          one.kind,
-          one.started_at,
-          one.ended_at,
-          `${kindName(one.kind)}: ${one.title}`,
-          episodeLink(one.episode_id),
+          LANES[entry.kind],
+          entry.kind,
+          entry.started_at,
+          entry.ended_at,
+          `${kindName(entry.kind)}: ${entry.title}`,
+          episodeLink(entry.episode_id),
         ),
       ),
     // The recorder's day is the home zone's.
-    ...(episodes.some((one) => one.local_started_at) ? [] : (recorder?.gaps ?? [])).map((gap) =>
-      piece(3, "gap", gap.start, gap.end, gap.cause),
+    ...(episodes.some((entry) => entry.local_started_at) ? [] : (recorder?.gaps ?? []).filter((gap) => gap.lost)).map(
+      (gap) => piece(3, "gap", gap.start, gap.end, told(gap.cause)),
     ),
   ].sort((a, b) => b.to - b.from - (a.to - a.from));
   if (!pieces.length) return null;
@@ -56,7 +66,7 @@ export function Ribbon({ day, episodes }) {
   return html`
     <section class="card ribbon" aria-label=${t("The day at a glance")}>
       ${lanes.map((name, lane) => {
-        const own = pieces.filter((one) => one.lane === lane);
+        const own = pieces.filter((entry) => entry.lane === lane);
         return (
           own.length > 0 &&
           html`<span class="meta">${name}</span>
