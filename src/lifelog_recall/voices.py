@@ -2,21 +2,27 @@
 
 import functools
 from pathlib import Path
+from typing import Literal, get_args
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from lifelog_core.days import shown
 from lifelog_core.errors import NotFoundError
 from lifelog_core.person_names import name_key
+from lifelog_core.words import clipped
 from lifelog_recall.attendees import Attendees
+from lifelog_resources.decisions.names import Names
 from lifelog_resources.home import Home
-from lifelog_resources.storage.day_tables import SUMMARIES
+from lifelog_resources.storage.day_tables import SUMMARIES, TRANSCRIPTS
 from lifelog_resources.voices.decisions import DecidedVoice, DecidedVoices
-from lifelog_resources.voices.keys import ME
+from lifelog_resources.voices.keys import ME, label_of
 from lifelog_resources.voices.table import Voice, clip_folder, stored_voices
 
 _DAYS_OF_GUESSES = 30
 _MOST_ATTENDEES = 8
+_LONGEST_QUOTE = 240
+
+Group = Literal["worth_naming", "passing", "named", "ignored"]
 
 
 class Suggestion(BaseModel):
@@ -41,12 +47,33 @@ class ListedVoice(BaseModel):
     suggestions: list[Suggestion] = []
 
 
+class VoiceQuote(BaseModel):
+    """A voice's longest turn on the last day that it was heard."""
+
+    episode_id: str
+    turn: int
+    said_at: str
+    label: str = Field(description="What the episode calls a speaker who has no name.")
+    text: str
+    chunk_id: str | None = Field(description="Null if the audio is no longer kept.")
+    start: float | None
+    end: float | None
+
+
+class QuotedVoice(ListedVoice):
+    shown_as: str = Field(description="What turns call it.")
+    quote: VoiceQuote | None
+
+
+class VoiceGroup(BaseModel):
+    voices: list[QuotedVoice]
+    counts: dict[Group, int] = Field(description="How many voices each group has. A voice is in exactly one.")
+
+
 def list_voices(home: Home, *, everyone: bool = False) -> list[ListedVoice]:
     """The named voices, then those worth naming, the most heard first. `everyone` adds passers-by and the ignored."""
     decided = DecidedVoices.of(home)
-    heard: dict[str, list[Voice]] = {voice.id: [] for voice in decided.all() if voice.known}
-    for row in stored_voices(home):
-        heard.setdefault((decided.get(row.id) or row).id, []).append(row)
+    heard = _rows_by_voice(home, decided)
     voices = [_listed(home, decided.get(voice) or DecidedVoice(voice), rows) for voice, rows in heard.items()]
     wanted = [voice for voice in voices if everyone or voice.me or voice.name or voice.worth_naming]
     guesses = functools.cache(lambda day: [g for outline in home.days.read(SUMMARIES, day) for g in outline.guesses])
@@ -65,6 +92,56 @@ def list_voices(home: Home, *, everyone: bool = False) -> list[ListedVoice]:
             if name not in by_name and name_key(name) not in named
         ][:_MOST_ATTENDEES]
     return sorted(wanted, key=lambda voice: (not voice.me, not voice.name, -voice.seconds, voice.id))
+
+
+def _rows_by_voice(home: Home, decided: DecidedVoices) -> dict[str, list[Voice]]:
+    heard: dict[str, list[Voice]] = {voice.id: [] for voice in decided.all() if voice.known}
+    for row in stored_voices(home):
+        heard.setdefault((decided.get(row.id) or row).id, []).append(row)
+    return heard
+
+
+def voice_group(home: Home, group: Group, limit: int) -> VoiceGroup:
+    """The most heard voices of one group, each with words that it said."""
+    groups: dict[Group, list[ListedVoice]] = {name: [] for name in get_args(Group)}
+    for voice in list_voices(home, everyone=True):
+        groups[_group_of(voice)].append(voice)
+    heard, names = _rows_by_voice(home, DecidedVoices.of(home)), Names(home)
+    voices = []
+    for voice in groups[group][:limit]:
+        rows = heard.get(voice.id, [])
+        shown_as = names.speaker(rows[0].speakers[0]) if rows and group != "named" else names.voice_name(voice.id)
+        voices.append(QuotedVoice(**dict(voice), shown_as=shown_as, quote=_quote(home, rows)))
+    return VoiceGroup(voices=voices, counts={name: len(own) for name, own in groups.items()})
+
+
+def _group_of(voice: ListedVoice) -> Group:
+    if voice.me or voice.name:
+        return "named"
+    if voice.ignored:
+        return "ignored"
+    return "worth_naming" if voice.worth_naming else "passing"
+
+
+def _quote(home: Home, rows: list[Voice]) -> VoiceQuote | None:
+    if not rows:
+        return None
+    keys, day = {key for row in rows for key in row.speakers}, max(day for row in rows for day in row.days)
+    turns = [turn for turn in home.days.read(TRANSCRIPTS, day) if turn.speaker in keys]
+    if not turns:
+        return None
+    turn = max(turns, key=lambda turn: len(turn.text))
+    chunk = home.ledger.chunk(turn.chunk_id) if turn.chunk_id else None
+    return VoiceQuote(
+        episode_id=turn.episode_id,
+        turn=turn.n,
+        said_at=shown(turn.ts, home.zone),
+        label=label_of(turn.speaker),
+        text=clipped(turn.text, _LONGEST_QUOTE),
+        chunk_id=chunk.id if chunk and home.raw.path(chunk.sha256).exists() else None,
+        start=turn.start,
+        end=turn.end,
+    )
 
 
 def _listed(home: Home, voice: DecidedVoice, rows: list[Voice]) -> ListedVoice:

@@ -11,7 +11,7 @@ from lifelog_core.dates.typed import first_day
 from lifelog_core.errors import NotFoundError
 from lifelog_ingest.edits.voices import ignore_voice, name_voice
 from lifelog_recall.recorder import RecorderDay, recorder_day
-from lifelog_recall.voices import ListedVoice, clip_of, list_voices
+from lifelog_recall.voices import Group, ListedVoice, VoiceGroup, clip_of, list_voices, voice_group
 from lifelog_resources.audio_files.decoding import MAX_SECONDS, excerpt, wav_bytes
 
 router = APIRouter(prefix="/api", tags=["voices"])
@@ -46,6 +46,14 @@ def get_recorder(home: ServedHome, date: str = "today") -> RecorderDay:
 def get_voices(home: ServedHome) -> list[ListedVoice]:
     """The named voices, then those worth naming."""
     return list_voices(home)
+
+
+@router.get("/voice-group")
+def get_voice_group(
+    home: ServedHome, group: Group = "worth_naming", limit: Annotated[int, Query(ge=0)] = 10
+) -> VoiceGroup:
+    """The voices of one group, each with words that it said, and the size of every group."""
+    return voice_group(home, group, limit)
 
 
 @router.get("/voices/{voice}/clip", response_class=FileResponse, responses=_WAV)

@@ -80,7 +80,12 @@ def name_speaker(home: Home, episode_id: str, speaker: str, name: str | None = N
     prints = list({turn.print_key for turn in turns if turn.speaker in keys})
     if len(home.memo.get(prints)) < len(prints):
         home.stamps.invalidate([SPEAKER_TURNS.name], [day])
-    return _decide(home, NAMED, _new_voice(), samples, **naming)
+    return _decide(home, NAMED, _new_voice(), samples, speakers=keys, **naming)
+
+
+def name_numbered_speaker(home: Home, key: str, name: str) -> str:
+    """Say who a numbered speaker of an imported transcript is. With no sound, the name holds only there."""
+    return _decide(home, NAMED, _new_voice(), (), speakers=[key], **_naming(name, False))
 
 
 def _samples(home: Home, turns: Sequence[SpeakerTurn]) -> list[Sample]:
@@ -138,10 +143,10 @@ def _found(home: Home, voice: str) -> tuple[str, Sequence[Sample]]:
         return ME, ()
     if heard := next((stored for stored in stored_voices(home) if stored.id == wanted), None):
         return heard.id, heard.samples
-    raise NotFoundError(f"No voice has the id or name {voice[:80]!r}: `lifelog speakers` lists them")
+    raise NotFoundError(f"No voice has the id or name {voice[:80]!r}")
 
 
-def _decide(home: Home, kind: str, voice: str, samples: Sequence[Sample], **fields: str) -> str:
+def _decide(home: Home, kind: str, voice: str, samples: Sequence[Sample], **fields: object) -> str:
     home.decide(kind, voice=voice, samples=[asdict(sample) for sample in samples], **fields)
     decided = DecidedVoices.of(home).get(voice)
     return decided.id if decided else voice

@@ -24,6 +24,7 @@ from lifelog_resources.decisions.people import People
 from lifelog_resources.graph.database import GraphLostError
 from lifelog_resources.graph.reader import GraphReader
 from lifelog_resources.graph.stated import StatedFacts
+from lifelog_resources.graph.succession import ONE_AT_A_TIME
 from lifelog_resources.graph.tables import GRAPH_FACTS, TEMPORAL_GRAPH, rejections
 from lifelog_resources.home import Home
 from lifelog_resources.owner_clock import OwnerClock
@@ -116,10 +117,17 @@ class FactPresenter:
         return [self._changes.applied(self._unless_closed_in_error(fact)) for fact in written]
 
     def _unless_closed_in_error(self, fact: Fact) -> Fact:
-        """A fact holds again once the one that closed it is rejected."""
-        if fact.replaced_by in self.rejected:
-            return replace(fact, held_until=None, replaced_by=None, status="")
+        """A fact holds again once the one that closed it is rejected, until whatever had replaced that one."""
+        while fact.replaced_by and fact.replaced_by in self.rejected:
+            is_succeeded = fact.kind == "decision" or fact.predicate in ONE_AT_A_TIME
+            closers = self.graph.stated_by_id([fact.replaced_by]) if is_succeeded and self._has_graph else []
+            until, by = (closers[0].held_until, closers[0].replaced_by) if closers else (None, None)
+            fact = replace(fact, held_until=until, replaced_by=by, status="")
         return fact
+
+    @cached_property
+    def _has_graph(self) -> bool:
+        return TEMPORAL_GRAPH.name in self.home.stamps.of(ALL_TIME)
 
     @cached_property
     def _changes(self) -> CommitmentChanges:
@@ -168,7 +176,7 @@ class FactPresenter:
 
     def lost(self, error: GraphLostError) -> list[str]:
         """A home that has never had a graph has lost nothing."""
-        return [str(error)] if TEMPORAL_GRAPH.name in self.home.stamps.of(ALL_TIME) else []
+        return [str(error)] if self._has_graph else []
 
     def gaps(self, first: date | None = None, last: date | None = None, stated_only: bool = False) -> list[str]:
         """What an answer may lack. Stated facts do not wait for the graph's next build, as observed ones do."""

@@ -26,6 +26,7 @@ from lifelog_resources.home import Home
 
 _RECENT = 8
 _FACTS = 40
+_COMPANIONS = 10
 _MATCHES = 200
 _SUGGESTIONS = 3
 
@@ -47,6 +48,7 @@ class PersonMatch(BaseModel):
     handles: list[str]
     episode_count: int
     last_seen: str | None
+    me: bool = Field(False, description="Whether this is the owner.")
 
     @property
     def line(self) -> str:
@@ -63,6 +65,7 @@ class Profile(PersonMatch):
     chats: Episodes
     often_with: dict[str, int]
     mentions: list[CitedFact]
+    mention_count: int
     last_spoke_of: LastTalk | None = Field(description="The latest episode together that was more than small talk.")
     next_meeting: AgendaEvent | None = Field(
         description="The next calendar event that they are invited to or named in."
@@ -109,13 +112,16 @@ class PeopleAnswer(BaseModel):
         return noted([*lines, *(f"- {match.line}" for match in self.matches)] or ["No one has that name."], self.notes)
 
 
-def people(home: Home, name: str, kinds: Collection[str] | None = None, language: str | None = None) -> PeopleAnswer:
+def people(
+    home: Home, name: str, kinds: Collection[str] | None = None, language: str | None = None, limit: int | None = None
+) -> PeopleAnswer:
+    """With `limit`, that many episodes of each kind and mentions are given, and the other lists are whole."""
     name, presenter = asked(name, "a name"), FactPresenter(home, kinds, language=language)
     try:
-        found = _seen(presenter, presenter.people.matching(name)[:_MATCHES])
+        found = with_counts(presenter, presenter.people.matching(name)[: None if limit else _MATCHES])
         is_clear = len(found) == 1 or (found and presenter.people.is_called(found[0][0], name))
         chosen = found.pop(0) if is_clear else None
-        person = _profile(presenter, *chosen) if chosen else None
+        person = _profile(presenter, *chosen, limit) if chosen else None
         notes = presenter.gaps()
         if (
             not (person or found)
@@ -130,7 +136,27 @@ def people(home: Home, name: str, kinds: Collection[str] | None = None, language
             notes.append(one_line(f"Did you mean {' or '.join(alike)}?"))
         return PeopleAnswer(person=person, matches=[match for _, match in found], notes=notes)
     except GraphLostError as error:
-        return PeopleAnswer(person=None, matches=[], notes=presenter.lost(error) + presenter.gaps())
+        owner = _blank_owner(presenter) if name.casefold() == ME and kinds is None else None
+        return PeopleAnswer(person=owner, matches=[], notes=presenter.lost(error) + presenter.gaps())
+
+
+def _blank_owner(presenter: FactPresenter) -> Profile:
+    """The owner of a home that has no graph."""
+    none = Episodes(count=0, recent=[])
+    return Profile(
+        **dict(PersonMatch(name=presenter.names.owner, handles=[], episode_count=0, last_seen=None, me=True)),
+        conversations=none,
+        meetings=none,
+        chats=none,
+        often_with={},
+        mentions=[],
+        mention_count=0,
+        last_spoke_of=None,
+        next_meeting=None,
+        details=[],
+        facts=[],
+        commitments=[],
+    )
 
 
 def _spelt_alike(presenter: FactPresenter, typed: str) -> list[str]:
@@ -142,7 +168,7 @@ def _spelt_alike(presenter: FactPresenter, typed: str) -> list[str]:
                 by_spelling[spelling].append(person)
     close = get_close_matches(plain(typed), by_spelling, n=_SUGGESTIONS, cutoff=0.75)
     candidates = {person.id: person for spelling in close for person in by_spelling[spelling]}
-    seen = _seen(presenter, list(candidates.values())[:_MATCHES]) if candidates else []
+    seen = with_counts(presenter, list(candidates.values())[:_MATCHES]) if candidates else []
     return [match.name for _, match in seen[:_SUGGESTIONS]]
 
 
@@ -152,14 +178,17 @@ def everyone(home: Home) -> list[PersonMatch]:
     try:
         named = [person for person in presenter.people.by_id.values() if person.named and person.id != ME]
         return sorted(
-            (match for _, match in _seen(presenter, named)), key=lambda match: (-match.episode_count, match.name)
+            (match for _, match in with_counts(presenter, named)), key=lambda match: (-match.episode_count, match.name)
         )
     except GraphLostError:
         return []
 
 
-def _seen(presenter: FactPresenter, candidates: list[Person]) -> list[tuple[Person, PersonMatch]]:
-    """The candidates who appear in an episode that the caller may see, each with their counts."""
+def with_counts(presenter: FactPresenter, candidates: list[Person]) -> list[tuple[Person, PersonMatch]]:
+    """The candidates who appear in an episode that the caller may see, each with their counts.
+
+    The owner need not appear in any, unless the caller is limited to some kinds.
+    """
     nodes = [node for candidate in candidates for node in candidate.nodes]
     rows = presenter.graph.tally("s.id, f.kind, count(*), max(f.held_from)", FactFilter(None, presenter.kinds), nodes)
     counts: Counter[str] = Counter()
@@ -172,6 +201,9 @@ def _seen(presenter: FactPresenter, candidates: list[Person]) -> list[tuple[Pers
         for fact in presenter.stated.touching(unseen, FactFilter(None, presenter.kinds)):
             counts.update({presenter.people.of(end).id: 0 for end in (fact.subject, fact.object) if end in unseen})
 
+    if presenter.kinds is None:
+        counts.update({ME: 0})
+
     def match(person: Person) -> PersonMatch:
         seen = presenter.time(from_micros(last[person.id][1])) if person.id in last else None
         handles = (
@@ -179,12 +211,15 @@ def _seen(presenter: FactPresenter, candidates: list[Person]) -> list[tuple[Pers
             if presenter.kinds is None
             else []
         )
-        return PersonMatch(name=person.name, handles=handles, episode_count=counts[person.id], last_seen=seen)
+        return PersonMatch(
+            name=person.name, handles=handles, episode_count=counts[person.id], last_seen=seen, me=person.id == ME
+        )
 
     return [(candidate, match(candidate)) for candidate in candidates if candidate.id in counts]
 
 
-def _profile(presenter: FactPresenter, person: Person, match: PersonMatch) -> Profile:
+def _profile(presenter: FactPresenter, person: Person, match: PersonMatch, limit: int | None) -> Profile:
+    most_recent, most_facts = limit or _RECENT, None if limit else _FACTS
     graph, taking_part = presenter.graph, FactFilter(TOOK_PART, presenter.kinds)
     company: dict[str, dict[str, Person]] = defaultdict(dict)
     for node, episode_id in graph.company(person.nodes, taking_part):
@@ -197,6 +232,7 @@ def _profile(presenter: FactPresenter, person: Person, match: PersonMatch) -> Pr
             by_kind[kind][episode_id] = at, title
 
     def episodes(kind: str) -> Episodes:
+        newest_first = sorted(by_kind[kind].items(), key=lambda entry: entry[1], reverse=True)
         recent = [
             SharedEpisode(
                 episode_id=episode_id,
@@ -204,9 +240,7 @@ def _profile(presenter: FactPresenter, person: Person, match: PersonMatch) -> Pr
                 title=presenter.text(title),
                 others=sorted(other.name for other in company[episode_id].values()),
             )
-            for episode_id, (at, title) in sorted(by_kind[kind].items(), key=lambda entry: entry[1], reverse=True)[
-                :_RECENT
-            ]
+            for episode_id, (at, title) in newest_first[:most_recent]
         ]
         return Episodes(count=len(by_kind[kind]), recent=recent)
 
@@ -215,19 +249,28 @@ def _profile(presenter: FactPresenter, person: Person, match: PersonMatch) -> Pr
     stated = presenter.standing(presenter.stated.touching(person.nodes, FactFilter(None, presenter.kinds)))
     current = held_at(stated, now())
     sure = [fact for fact in current if fact.kind != "commitment" and fact.confidence >= SURE]
-    mentions = presenter.standing(
-        graph.touching("Seen", person.nodes, FactFilter(["mentioned"], presenter.kinds), _RECENT)
-    )
+    mentions, mention_count = _mentions(presenter, person, most_recent)
     return Profile(
         **dict(match),
         conversations=episodes("spoke"),
         meetings=episodes("attended"),
         chats=episodes("chatted"),
-        often_with=dict(often.most_common(10)),
-        mentions=[presenter.told(fact) for fact in reversed(mentions)],
+        often_with=dict(often.most_common(None if limit else _COMPANIONS)),
+        mentions=mentions,
+        mention_count=mention_count,
         last_spoke_of=last_talk(presenter, sorted(together, key=together.__getitem__, reverse=True)),
         next_meeting=next(meetings_with(presenter, person), None),
         details=details_of(presenter, person, stated),
-        facts=[presenter.told(fact) for fact in sure[-_FACTS:]],
-        commitments=[presenter.told(fact) for fact in by_urgency(current, presenter.today)[:_FACTS]],
+        facts=[presenter.told(fact) for fact in sure[-(most_facts or 0) :]],
+        commitments=[presenter.told(fact) for fact in by_urgency(current, presenter.today)[:most_facts]],
     )
+
+
+def _mentions(presenter: FactPresenter, person: Person, most: int) -> tuple[list[CitedFact], int]:
+    """The latest mentions, newest first, and how many there are in all."""
+    mentioned = FactFilter(["mentioned"], presenter.kinds)
+    digests = presenter.graph.tally("f.id, f.likeness", mentioned, person.nodes)
+    rejected = sum(not presenter.rejected.isdisjoint(own) for own in digests)
+    latest = presenter.standing(presenter.graph.touching("Seen", person.nodes, mentioned, most + rejected))[::-1]
+    count = len(digests) - rejected if len(digests) > most + rejected else len(latest)
+    return [presenter.told(fact) for fact in latest[:most]], count

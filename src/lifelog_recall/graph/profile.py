@@ -1,6 +1,7 @@
 """The portrait, as it is read."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import date
 
 from pydantic import BaseModel
@@ -79,7 +80,16 @@ def _traits(presenter: FactPresenter) -> list[Trait]:
         stored_ids = {trait.id for trait in stored}
         facts = [fact for fact in changed if kind_named(fact.episode_kind).editable or fact.id in stored_ids]
         newer = list(stated_traits(facts, presenter.people, home.zone)) if facts else []
+        outdated = gone | {trait.id for trait in newer}
+        return _with_current_ends(presenter, [*newer, *(trait for trait in stored if trait.id not in outdated)])
     except GraphLostError:
         return stored
-    outdated = gone | {trait.id for trait in newer}
-    return [*newer, *(trait for trait in stored if trait.id not in outdated)]
+
+
+def _with_current_ends(presenter: FactPresenter, traits: list[Trait]) -> list[Trait]:
+    """An entry that a rejected fact had ended holds again, before the portrait is made anew."""
+    if not presenter.rejected:
+        return traits
+    ended = presenter.standing(presenter.stated.by_id({trait.id for trait in traits if trait.until}))
+    ends = {fact.id: fact.held_until and fact.held_until.astimezone(presenter.home.zone).date() for fact in ended}
+    return [replace(trait, until=ends.get(trait.id, trait.until)) for trait in traits]
