@@ -1,4 +1,5 @@
 // The interface's words, and dates and amounts as its language writes them.
+import { inAppWords } from "./messages/index.js";
 import vietnamese from "./vietnamese/index.js";
 
 export let language = "en";
@@ -13,16 +14,11 @@ export function t(phrase, ...values) {
   return own.replace(/\{\}/g, () => values.shift());
 }
 
-const escaped = (text) => text.replace(/[^\w\s]/g, (sign) => (sign < "\x80" ? `\\${sign}` : sign));
-const SENTENCES = Object.keys(vietnamese)
-  .filter((phrase) => phrase.endsWith("."))
-  .map((phrase) => [phrase, new RegExp(`^${phrase.split("{}").map(escaped).join("(.+)")}$`)]);
-
-/** A sentence of the server's, which writes in English. */
-export function told(sentence) {
-  const [phrase, form] = SENTENCES.find(([, one]) => one.test(sentence)) ?? [];
-  return phrase ? t(phrase, ...sentence.match(form).slice(1)) : sentence;
-}
+/**
+ * A message of the server's.
+ * @param {string} message
+ */
+export const told = (message) => inAppWords(message, language);
 
 /**
  * A speaker's name. The server has its own words, in English, for the owner, an unnamed voice and a document's page.
