@@ -16,6 +16,7 @@ from starlette.routing import Route
 
 from lifelog_app import routes
 from lifelog_app.authentication import TokenRequired
+from lifelog_app.request_change import OneChangePerRequest
 from lifelog_app.request_home import CurrentSettings, LedgerRequired
 from lifelog_app.web.messages import without_commands
 from lifelog_app.web.pages import StrictHeaders, add_pages
@@ -72,6 +73,7 @@ def create_app(home: Home) -> FastAPI:
     add_pages(app)
     for kind in (LifelogError, RequestValidationError, ClientDisconnect, OSError, sa.exc.OperationalError):
         app.add_exception_handler(kind, _refusal)
+    app.add_middleware(OneChangePerRequest)
     app.add_middleware(BoundedBodies)
     app.add_middleware(LedgerRequired, home=home)
     app.add_middleware(TokenRequired, home=home)

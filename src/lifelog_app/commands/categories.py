@@ -45,4 +45,10 @@ def goal_(category: str, minutes: int, weekly: bool, at_most: bool) -> None:
     from lifelog_ingest.edits.time_rules import set_goal
     from lifelog_resources.home import Home
 
-    set_goal(Home(), Goal(category=category[:60], minutes=minutes, per="week" if weekly else "day", at_most=at_most))
+    goal = Goal(category=category[:60], minutes=minutes)
+    # Only the flags that were given narrow which goals a 0 takes away.
+    if weekly:
+        goal.per = "week"
+    if at_most:
+        goal.at_most = True
+    set_goal(Home(), goal)

@@ -48,6 +48,6 @@ def put_rule(home: ServedHome, rule: Rule) -> RulesAndGoals:
 
 @router.post("/goals")
 def put_goal(home: ServedHome, goal: Goal) -> RulesAndGoals:
-    """Add, change or remove a category's goal."""
+    """Add, change or remove a goal. A category can have a floor and a ceiling, each for a day and for a week."""
     set_goal(home, goal)
     return time_rules(home)

@@ -10,6 +10,8 @@ from lifelog_core.event_payloads import host_of
 from lifelog_core.records import Event
 
 RULE_SET, GOAL_SET = "time_rule_set", "time_goal_set"
+KEEPS_OTHERS = "keeps_others"
+"""Set in a goal's payload. A goal without it replaces every goal of its category."""
 OTHER = "Other"
 RuleKind = Literal["app", "site", "folder"]
 
@@ -42,6 +44,11 @@ class Goal(BaseModel):
     minutes: int = Field(ge=0, le=7 * 1440, description="0 takes the goal away.")
     per: Literal["day", "week"] = "day"
     at_most: bool = False
+
+    @property
+    def key(self) -> tuple[str, str, bool]:
+        """A goal replaces the one with the same key. So a category can have a floor and a ceiling, by day and week."""
+        return self.category.casefold(), self.per, self.at_most
 
 
 def spelled(kind: str, pattern: str) -> str:
@@ -83,5 +90,10 @@ def _matches(app: str, site: str, folder: str) -> Iterator[tuple[str, str]]:
 
 
 def goals_of(decisions: Iterable[Event]) -> list[Goal]:
-    latest = {decision.text("category").casefold(): Goal(**decision.payload) for decision in decisions}
+    latest: dict[tuple[str, str, bool], Goal] = {}
+    for decision in decisions:
+        goal = Goal(**decision.payload)
+        if not decision.payload.get(KEEPS_OTHERS):
+            latest = {key: other for key, other in latest.items() if key[0] != goal.category.casefold()}
+        latest[goal.key] = goal
     return [goal for _, goal in sorted(latest.items()) if goal.minutes]

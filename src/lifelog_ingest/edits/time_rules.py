@@ -1,14 +1,20 @@
 """The owner's rules and goals for time use."""
 
+from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
 from lifelog_core.errors import LifelogError
-from lifelog_core.time_use.rules import GOAL_SET, OTHER, RULE_SET, Goal, Rule, Rules, goals_of, spelled
+from lifelog_core.time_use.rules import GOAL_SET, KEEPS_OTHERS, OTHER, RULE_SET, Goal, Rule, Rules, goals_of, spelled
 from lifelog_ingest.payloads import cleaned
 from lifelog_resources.home import Home
+from lifelog_resources.ledger.changes import one_change
+
+_MINUTES_A_DAY = 1440
 
 
 def set_rule(home: Home, rule: Rule) -> None:
+    if rule.category and not rule.category.strip():
+        raise LifelogError("A rule needs the name of a category.")
     pattern = rule.pattern.strip()
     if rule.kind == "site":
         pattern = spelled("site", pattern)
@@ -23,11 +29,37 @@ def set_rule(home: Home, rule: Rule) -> None:
 
 
 def set_goal(home: Home, goal: Goal) -> None:
-    category = _known(home, goal.category)
-    has_goal = any(goal.category == category for goal in goals_of(home.ledger.decisions(GOAL_SET)))
-    if category not in _categories(home) and not has_goal:
-        raise LifelogError(f"No rule has the category {category!r}. There are: {', '.join(_categories(home))}")
-    home.decide(GOAL_SET, **goal.model_dump() | {"category": category})
+    """Add a goal, or replace the one of the same category, period and direction. 0 minutes takes it away."""
+    goal = goal.model_copy(update={"category": _known(home, goal.category)})
+    standing = [other for other in goals_of(home.ledger.decisions(GOAL_SET)) if other.key[0] == goal.key[0]]
+    if goal.category not in _categories(home) and not standing:
+        raise LifelogError(f"No rule has the category {goal.category!r}. There are: {', '.join(_categories(home))}")
+    if goal.minutes:
+        _check_possible(goal, standing)
+    changes = [goal] if goal.minutes else [other.model_copy(update={"minutes": 0}) for other in _meant(goal, standing)]
+    with one_change():
+        for change in changes:
+            home.decide(GOAL_SET, **change.model_dump(), **{KEEPS_OTHERS: True})
+
+
+def _meant(removal: Goal, standing: Sequence[Goal]) -> list[Goal]:
+    """The very goal that a removal names, or else all of its category's that fit the fields that it gives."""
+    given = removal.model_fields_set & {"per", "at_most"}
+    fitting = [goal for goal in standing if all(getattr(goal, name) == getattr(removal, name) for name in given)]
+    return [goal for goal in fitting if goal.key == removal.key] or fitting
+
+
+def _check_possible(goal: Goal, standing: Sequence[Goal]) -> None:
+    if goal.per == "day" and goal.minutes > _MINUTES_A_DAY:
+        raise LifelogError("A day has only 1,440 minutes.")
+    for other in standing:
+        floor, ceiling = (other, goal) if goal.at_most else (goal, other)
+        if other.at_most != goal.at_most and _minutes_a_week(floor) > _minutes_a_week(ceiling):
+            raise LifelogError("That goal and another of its category cannot both be met. Change the other one first.")
+
+
+def _minutes_a_week(goal: Goal) -> int:
+    return goal.minutes * 7 if goal.per == "day" else goal.minutes
 
 
 def _categories(home: Home) -> list[str]:

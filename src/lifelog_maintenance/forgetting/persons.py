@@ -146,7 +146,7 @@ def _account(event: Event) -> tuple[str, str]:
 def _add_decisions(erasure: Erasure, target: Target) -> None:
     """Add the owner's links to them, and their enrolled voice."""
     home = erasure.home
-    for link in home.ledger.decisions(LINKED, SPLIT):
+    for link in home.ledger.decisions(LINKED, SPLIT, undone_too=True):
         handle, name = node_id("person", link.text("handle"), link.text("source")), node_id("person", link.text("name"))
         if target.has(handle) or (link.text("name") and target.has(name)):
             erasure.add_events([link])
@@ -156,9 +156,11 @@ def _add_decisions(erasure: Erasure, target: Target) -> None:
     if ids & NeverKeep(home).voices:
         erasure.notes.append("Their voice stays enrolled, since it is on the never-keep list.")
     else:
-        erasure.add_events(
-            event for event in home.ledger.decisions(*voice_decisions.TYPES) if event.text("voice") in ids
-        )
+        standing = {event.uid for event in home.ledger.decisions(*voice_decisions.TYPES)}
+        for event in home.ledger.decisions(*voice_decisions.TYPES, undone_too=True):
+            names_them = event.text("name") and target.has(node_id("person", event.text("name")))
+            if event.text("voice") in ids or (names_them and event.uid not in standing):
+                erasure.add_events([event])
 
 
 def _offer_mentions(erasure: Erasure, finder: MentionFinder, named_events: Iterable[Event]) -> None:

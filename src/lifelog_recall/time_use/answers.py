@@ -83,7 +83,10 @@ class TimeReport(Totals):
             for name, seconds in list(own.items())[:_LISTED]:
                 earlier = _duration(before.get(name, 0))
                 yield f"  {' '.join(name.split()):<28} {_duration(seconds):>14}   before: {earlier}"
+            if rest := list(own.values())[_LISTED:]:
+                yield f"  {f'{len(rest)} more':<28} {_duration(sum(rest)):>14}"
         yield from ("", "Goals") if self.goals else ()
         for goal in self.goals:
             target = f"{'at most' if goal.at_most else 'at least'} {_duration(goal.target_seconds)}"
-            yield f"  {goal.category}: {_duration(goal.seconds)} of {target}, {'met' if goal.met else 'not met'}"
+            outcome = f"{'met' if goal.met else 'not met'} ({_duration(goal.minutes * 60)} a {goal.per})"
+            yield f"  {goal.category}: {_duration(goal.seconds)} of {target}, {outcome}"

@@ -125,13 +125,16 @@ class _Counter:
         return site or folder or app if category == OTHER else category
 
     def focus_runs(self, first: date, last: date) -> list[tuple[int, int, str]]:
-        """The start, length and subject of each. One that crosses midnight belongs to the day it began."""
+        """The start, length and subject of each. Of one that crosses an end of these days, only its part in them."""
         blocks, part = self.blocks, self._part(first, last)
         subject, names = blocks.labelled(self._subject)
         opens = np.ones(len(subject), bool)
         opens[1:] = (subject[1:] != subject[:-1]) | (blocks.start[1:] != blocks.end[:-1])
-        firsts, sizes = np.flatnonzero(opens), np.bincount(np.cumsum(opens) - 1, blocks.seconds)
-        kept = (sizes >= FOCUS_SECONDS) & (firsts >= part.start) & (firsts < part.stop)
+        run_of_block = np.cumsum(opens) - 1
+        whole_sizes = np.bincount(run_of_block, blocks.seconds)
+        sizes = np.bincount(run_of_block[part], blocks.seconds[part], minlength=len(whole_sizes))
+        firsts = np.maximum(np.flatnonzero(opens), part.start)
+        kept = (whole_sizes >= FOCUS_SECONDS) & (sizes > 0)
         return [
             (int(blocks.start[at]), int(size), names[subject[at]])
             for at, size in zip(firsts[kept], sizes[kept], strict=True)
