@@ -36,6 +36,12 @@ def main() -> None:
         views = {
             f"/day/{LAST}": ".ribbon",
             f"/day/{LAST}?period=week": ".journal .lead",
+            f"/day/{LAST}?period=month": ".journal .lead",
+            f"/year/{LAST}": ".shade-4",
+            "/": ".morning > :is(h3, p)",
+            "/commitments": "main .card",
+            "/history": "main li",
+            "/settings": "main input",
             "/conversations": ".episode-row",
             "/search?q=dentist": "mark",
             "/people": ".avatar",

@@ -12,6 +12,7 @@ from servers import eventually, running
 
 pytestmark = pytest.mark.slow
 
+COMMAND = re.compile(r"lifelog (sync|status|retry|up|models|backup|devices|import)| --[a-z]")
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 
 
@@ -32,14 +33,24 @@ def page(demo, visit):
         yield opened
 
 
+def first(demo, kind):
+    return demo.get("/api/episodes", params={"kind": kind}).json()["episodes"][0]["episode_id"]
+
+
 def addresses(demo):
-    episode = demo.get("/api/episodes?kind=transcript").json()["episodes"][0]["episode_id"]
+    episode = first(demo, "transcript")
     note = demo.get("/api/notes?tag=forecast").json()["notes"][0]["id"]
     return {
         "/": ".ribbon",
         "/day/?period=week": ".journal .lead",
         "/brief/Design review": ".brief h3",
+        "/day/?period=month": ".journal .lead",
+        "/year": ".shade-4",
+        "/commitments": ".commitment",
+        "/?ask=when is the dentist?": ".answer",
         "/conversations": ".episode-row",
+        "/conversations?kind=image": ".thumbnail",
+        **{f"/episode/{first(demo, kind)}": ".turns" for kind in ("conversation", "mail", "document", "image")},
         f"/episode/{episode}?turn=2": ".cited",
         "/search?q=harvest": "mark",
         "/search?q=harvest&timeline=1": ".timeline mark",
@@ -49,10 +60,13 @@ def addresses(demo):
         f"/notes/{note}": ".diagram img",
         "/graph": ".edge",
         "/system": ".finding",
+        "/settings": "main input",
+        "/history": "main li",
+        "/setup": "main input",
     }
 
 
-@pytest.mark.parametrize(("width", "scheme", "language"), [(1280, "light", "en"), (380, "dark", "vi")])
+@pytest.mark.parametrize(("width", "scheme", "language"), [(1280, "light", "en"), (390, "dark", "vi")])
 def test_every_view_has_its_url_fits_and_is_accessible(demo, visit, serious_findings, width, scheme, language):
     with visit(demo, viewport={"width": width, "height": 800}, color_scheme=scheme) as page:
         page.evaluate("language => localStorage.language = language", language)
@@ -61,6 +75,7 @@ def test_every_view_has_its_url_fits_and_is_accessible(demo, visit, serious_find
             page.wait_for_selector(sign, state="attached")
             assert serious_findings(page) == [], address
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), address
+            assert not COMMAND.search(page.locator("main").inner_text()), address
         expect(page.locator(".banner")).to_contain_text("hư cấu" if language == "vi" else "fictional")
 
 
@@ -87,6 +102,72 @@ def test_palette_opens_a_hit_at_its_turn_by_keyboard(page, serious_findings):
     assert serious_findings(page) == []
     page.keyboard.press("Enter")
     expect(page.locator(".cited")).to_contain_text("chậu ếch đất nung")
+
+
+def test_a_question_is_answered_and_opens_at_its_evidence_and_back_returns_to_it(page):
+    page.get_by_role("button", name="Ask").click()
+    page.get_by_role("combobox", name="Search").fill("how much does a rain gauge cost?")
+    expect(page.locator(".answer")).to_contain_text("ninety dollars")
+    page.get_by_role("listbox").get_by_role("option").first.click()
+    expect(page.locator(".cited")).to_contain_text("ninety dollars")
+    page.go_back()
+    expect(page.get_by_role("combobox", name="Search")).to_have_value("how much does a rain gauge cost?")
+    page.get_by_role("link", name="All results").click()
+    page.get_by_label("Speaker").fill("Tôi")
+    page.get_by_role("searchbox").fill("")
+    page.get_by_role("searchbox").press("Enter")
+    expect(page).to_have_url(re.compile(r"/search\?speaker=T[^&]*$"))
+    expect(page.locator(".rest")).to_be_visible()
+    assert set(page.locator(".passage b").all_inner_texts()) == {"Me"}
+    page.get_by_role("button", name="More").click()
+    expect(page).to_have_url(re.compile("turns=60"))
+    (last := page.locator(".passage > a").nth(29)).scroll_into_view_if_needed()
+    last.click()
+    expect(page.locator(".cited")).to_be_visible()
+    page.go_back()
+    expect(last).to_be_in_viewport()
+
+
+def test_a_commitment_is_heard_dated_ticked_once_and_restored_while_another_tab_follows(demo, visit):
+    with visit(demo, expected_errors=["ERR_"]) as page:
+        page.goto("/commitments")
+        (other := page.context.new_page()).goto("/commitments?status=done")
+        rows = page.locator(".commitment")
+        (row := rows.filter(has_text="long posts")).get_by_role("button", name="Hear it").click()
+        expect(row.get_by_role("button", name="Pause")).to_be_visible()
+        row.get_by_role("button", name="Change date").click()
+        row.get_by_label("Due date").fill("2040-02-03")
+        page.context.set_offline(True)
+        row.get_by_role("button", name="Save").click()
+        expect(row).to_contain_text("cannot be reached")
+        page.context.set_offline(False)
+        row.get_by_role("button", name="Save").click()
+        expect(row).to_contain_text("due 3 Feb 2040")
+        count = rows.count()
+        row.get_by_role("checkbox").dblclick(delay=50)
+        expect(other.locator(".commitment", has_text="long posts")).to_be_visible()
+        expect(rows).to_have_count(count - 1)
+        page.get_by_role("button", name="Undo").click()
+        expect(other.locator(".commitment", has_text="long posts")).to_have_count(0)
+        page.reload()
+        expect(row).to_contain_text("due 3 Feb 2040")
+
+
+def test_the_year_leads_to_a_day_and_an_episode_has_its_minutes(page):
+    page.get_by_role("button", name="Year").click()
+    page.locator(".month-grid [aria-current]").click()
+    page.locator(".journal").get_by_role("link", name="Lunch with Mai").first.click()
+    expect(page.locator(".minutes")).to_contain_text("bring the coffee")
+
+
+def test_a_message_of_the_server_is_worded_in_vietnamese_with_its_cause_and_without_a_command(page):
+    message = "a.pdf: The search index is missing: `lifelog sync` makes it again."
+    worded = "([text, language]) => import('/app/messages/index.js').then((m) => m.inAppWords(text, language))"
+    assert [page.evaluate(worded, [message, language]) for language in ("en", "vi")] == [
+        "a.pdf: The search index is missing: the next sync makes it again.",
+        "a.pdf: Chỉ mục tìm kiếm bị mất: lần đồng bộ tới sẽ tạo lại.",
+    ]
+    assert page.evaluate(worded, ["It broke. Run `lifelog mend` now.", "en"]) == "It broke."
 
 
 def test_graph_follows_the_slider_and_an_edge_opens_its_quote(page):
