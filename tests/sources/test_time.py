@@ -134,6 +134,40 @@ def window(ts, app, minutes):
     return {"timestamp": f"{ts}+07:00", "duration": minutes * 60, "data": {"app": app, "title": "t"}}
 
 
+def test_a_run_across_midnight_gives_each_day_its_part(home, tmp_path):
+    used = [window("2026-03-02T23:30", "Code", 60)]
+    take(home, tmp_path / "aw.json", {"buckets": {"aw-watcher-window_pc.local": {"events": used}}})
+    reports = [time_report(home, DAY), time_report(home, DAY + timedelta(1)), time_report(home, DAY, "week")]
+    assert [(report.total_seconds, report.focus_seconds) for report in reports] == [(1800,) * 2] * 2 + [(3600,) * 2]
+    assert reports[1].focus_runs[0].start[:16] == "2026-03-03T00:00"
+
+
+def test_a_category_has_goals_side_by_side_and_none_that_is_impossible(home, client, lifelog):
+    def goals():
+        return [(goal["minutes"], goal["per"]) for goal in client.get("/api/time/rules").json()["goals"]]
+
+    def put(minutes, **more):
+        return client.post("/api/time/goals", json={"category": "Coding", "minutes": minutes, **more}).status_code
+
+    for minutes, per in ((5000, "day"), (600, "week")):  # As an earlier release stored them, each in the other's place.
+        home.decide("time_goal_set", category="Coding", minutes=minutes, per=per, at_most=False)
+    assert [put(30), put(60), put(480, at_most=True)] == [200] * 3
+    assert [put(5000), put(45, at_most=True), put(4000, per="week")] == [400] * 3
+    assert goals() == [(60, "day"), (480, "day"), (600, "week")]
+    lifelog("categories", "goal", "coding", 0)
+    assert goals() == [(480, "day"), (600, "week")]
+    put(0, per="day", at_most=False)
+    assert goals() == [(480, "day"), (600, "week")]
+    lifelog("categories", "goal", "coding", 0)
+    assert goals() == []
+
+
+def test_a_category_of_spaces_does_not_take_a_rule_away(client):
+    before = client.get("/api/time/rules").json()
+    assert client.post("/api/time/rules", json={"kind": "app", "pattern": "slack", "category": " "}).status_code == 400
+    assert client.get("/api/time/rules").json() == before
+
+
 def test_a_week_beside_the_one_before(home, client, lifelog, tmp_path, materialize):
     used = [window("2026-02-25T09:00", "Code", 10), window("2026-03-02T09:40", "Code", 20)]
     used += [

@@ -19,6 +19,7 @@ TYPE_IF_SHOWN = """([wanted, words]) => {
   editor?.state.doc.descendants((node, at) => {
     if (node.isTextblock && node.textContent.includes(wanted)) end ??= at + node.nodeSize - 1;
   });
+  end &&= editor.isEditable && end;
   if (end) editor.view.dispatch(editor.state.tr.insertText(words, end));
   return Boolean(end);
 }"""
@@ -134,7 +135,7 @@ def test_every_typed_word_outlives_random_tabs_outages_reloads_and_deletions(ser
         at, act, word = chance.randrange(2), chance.choice(acts), f"w{seed}x{step}z"
         tab = tabs[at]
         if act == "type":
-            # In one step of the page, since a deletion elsewhere can take the editor away at any moment.
+            # In one step of the page, since a deletion elsewhere can lock the editor at any moment.
             if tab.evaluate(TYPE_IF_SHOWN, [chance.choice(paragraphs), f" {word}"]):
                 typed.append(word)
         elif act == "outage":
@@ -193,7 +194,7 @@ def test_edit_brings_back_a_note_deleted_elsewhere_and_undo_has_a_redo(server, p
     saved(tab)
     expect(tab.get_by_text("has brought it back")).to_be_visible()
     tab.get_by_role("button", name="Undo").click()
-    expect(editor(tab)).to_be_hidden()
+    expect(tab.get_by_text("This note is deleted.")).to_be_visible()
     tab.get_by_role("button", name="Redo").click()
     expect(editor(tab)).to_have_text("Apples and pears")
 
@@ -269,6 +270,40 @@ def test_typed_text_is_stored_without_needless_escapes(server, page):
     editor(tab).fill("R&D on snake_case, not &lt;")
     saved(tab)
     assert notes_with(server, "snake_case, not")[0]["text"] == "R&D on snake_case, not &amp;lt;"
+
+
+def test_note_opened_offline_is_tagged_loses_a_picture_and_is_read_while_deleted(server, page, tmp_path):
+    note = write(server, "Rowan")
+    page.goto("/notes?q=Rowan")
+    listed = page.get_by_role("link", name="Rowan")
+    expect(listed).to_be_visible()
+    page.context.set_offline(True)
+    listed.click()
+    expect(page.locator(".notes .problem")).to_be_visible()
+    page.context.set_offline(False)
+    expect(editor(page)).to_have_text("Rowan")
+
+    page.get_by_label("Tags").fill("tree, " + "x" * 200)
+    expect(page.get_by_text("of 80 characters each")).to_be_visible()
+    type_after(page, "Rowan", " berries")
+    page.get_by_label("Image or file").set_input_files(pictures(tmp_path, "rowan.png"))
+    saved(page)
+    page.get_by_role("button", name="Remove rowan.png").click()
+    expect(editor(page).get_by_alt_text("rowan.png")).to_have_count(0)
+    all_sent(page)
+    kept = stored(server, note)
+    assert (kept["text"], kept["tags"], kept["attachments"]) == ("Rowan berries", ["tree", "x" * 80], [])
+
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_label("Deleted").check()
+    page.reload()
+    expect(page.get_by_label("Find a note")).to_have_value("Rowan")
+    expect(listed).to_be_visible()
+    expect(editor(page)).to_have_text("Rowan berries")
+    expect(editor(page)).to_have_attribute("contenteditable", "false")
+    page.get_by_role("button", name="Restore").click()
+    expect(editor(page)).to_have_attribute("contenteditable", "true")
+    expect(listed).to_be_hidden()
 
 
 BLOCKS = [

@@ -1,17 +1,32 @@
 // Saves a note as it is typed. Until the server has it, a draft is kept in this browser.
 import { get, refresh, send, url } from "../api.js";
-import { t } from "../language.js";
+import { t, told } from "../language.js";
 import { randomId, readFile, removeDraft, removeFile, writeDraft, writeFile } from "./draft-store.js";
 import { mergeChanges } from "./note-merge.js";
 
+/**
+ * @import { Refusal } from "../api.js"
+ * @typedef {Partial<import("../../../../../web/types/replies.js").Reply<"/api/notes/{note_id}">>} NoteFields
+ * @typedef {object} Draft
+ * @property {string} [id]
+ * @property {NoteFields} [note] The server's version that the `unsaved` fields were changed from. Empty for a new note.
+ * @property {NoteFields} [unsaved]
+ * @property {{key: string, fields: NoteFields} | null} [request] A write that has had no reply.
+ * @property {{id: string, name: string}[]} [files] They wait to be uploaded.
+ */
+
 const TYPING_PAUSE = 900;
 const RETRY_PAUSE = 4000;
+/** @type {NoteFields} */
 const BLANK = { text: "", tags: [], type: "context", importance: 0.5 };
 
 /** Begins the address of a picture that is not uploaded yet. */
 export const PENDING = "pending:";
 
-/** Whether the same request would be refused again. */
+/**
+ * Whether the same request would be refused again.
+ * @param {Refusal} error
+ */
 const isRefusal = ({ status }) => [400, 404, 409, 413, 422].includes(status);
 const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);
 const differing = (changes, note) =>
@@ -21,6 +36,8 @@ export class Autosave {
   #queue = Promise.resolve();
   #timer;
   #tell;
+  #isPullWaiting = false;
+  /** @type {Refusal | null} */
   error = null;
   /** A sentence on what was done to the note without asking, such as a merge. */
   notice = "";
@@ -30,11 +47,15 @@ export class Autosave {
   keptInBrowser = true;
 
   /**
-   * `note` is the server's version that the `unsaved` fields were changed from, or `{}` for a new one. `request` is a
-   * write that has had no reply, and `files` wait to be uploaded. `tell` is called whenever anything here changes.
+   * @param {Draft} draft
+   * @param {(saving: Autosave) => void} tell Is called whenever anything here changes.
    */
   constructor({ id = `draft-${randomId()}`, note = {}, unsaved = {}, request = null, files = [] }, tell) {
-    Object.assign(this, { id, note, unsaved, request, files });
+    this.id = id;
+    this.note = note;
+    this.unsaved = unsaved;
+    this.request = request;
+    this.files = files;
     this.#tell = tell;
     if (!this.dirty) return;
     this.#writeDraft();
@@ -87,13 +108,19 @@ export class Autosave {
     return this.flush();
   }
 
-  /** Takes in what was changed elsewhere. */
+  /** Takes in what was changed elsewhere. It is called whenever anything on the server changes, even mid-word. */
   pull() {
+    if (this.#isPullWaiting) return;
+    this.#isPullWaiting = true;
     this.#queue = this.#queue.then(async () => {
+      this.#isPullWaiting = false;
       if (!this.note.id || this.request) return;
       try {
-        this.#mergeWith(await get(`/api/notes/${this.note.id}`));
-        if (!this.dirty) this.error = null;
+        const latest = await get(`/api/notes/${this.note.id}`);
+        if (latest.version === this.note.version && latest.text === this.note.text) this.note = latest;
+        else this.#mergeWith(latest);
+        // Why an action was refused stays on the screen until the next one.
+        if (!this.dirty && !this.error?.status) this.error = null;
       } catch (error) {
         if (error.status === 404) this.error = error;
       }
@@ -206,7 +233,7 @@ export class Autosave {
   }
 
   async #upload({ id, name }) {
-    let address = name;
+    let address;
     try {
       const file = await readFile(id);
       if (!file) throw Object.assign(new Error(t("This browser no longer has it.")), { status: 400 });
@@ -219,7 +246,7 @@ export class Autosave {
       address = `/api/notes/${reply.id}/attachments/${reply.attachments.at(-1).sha256}`;
     } catch (error) {
       if (!isRefusal(error) || [404, 409].includes(error.status)) throw error;
-      this.notice = `${t("{} was not attached.", name)} ${error.message}`;
+      this.notice = `${t("{} was not attached.", name)} ${told(error.message)}`;
       address = encodeURIComponent(name);
     }
     if (this.now.text.includes(PENDING + id))

@@ -25,7 +25,7 @@ const element = (name, values) => Object.assign(document.createElement(name), va
 const Diagrams = CodeBlock.extend({
   renderMarkdown({ attrs, content }) {
     const code = content?.map((text) => text.text).join("") ?? "";
-    const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+    const longestRun = [...code.matchAll(/`+/g)].reduce((longest, [run]) => Math.max(longest, run.length), 2);
     const fence = "`".repeat(longestRun + 1);
     return `${fence}${attrs?.language ?? ""}\n${code}\n${fence}`;
   },
@@ -65,12 +65,13 @@ const Diagrams = CodeBlock.extend({
     },
 });
 
+/** @param {{src?: string, alt?: string}} attributes */
 function pictureElement({ src, alt }) {
   if (/^(\/api\/notes\/\w+\/attachments\/\w+$|data:image\/)/.test(src)) return element("img", { src, alt: alt ?? "" });
   // A picture from another host would tell that host when the note is read, so only its address is shown.
   if (!src?.startsWith(PENDING)) return element("span", { className: "note", textContent: `${alt ?? ""} ${src}` });
   const [picture, reader] = [element("img", { alt: alt ?? "" }), new FileReader()];
-  reader.onload = () => (picture.src = reader.result);
+  reader.onload = () => (picture.src = String(reader.result));
   readFile(src.slice(PENDING.length)).then(
     (file) => file && reader.readAsDataURL(file),
     () => {},
@@ -88,7 +89,7 @@ const OwnImages = Image.extend({
 /** Text at the start of a line must not be read back as a list, a heading, a rule or indented code. */
 const Paragraphs = Paragraph.extend({
   renderMarkdown(node, helpers, context) {
-    const lines = Paragraph.config.renderMarkdown(node, helpers, context).replace(/^[ \t]+/gm, "");
+    const lines = Paragraph.config.renderMarkdown.call(this, node, helpers, context).replace(/^[ \t]+/gm, "");
     return lines.replace(/^(?=[-+](\s|$)|--|==*\s*$|#+(\s|$)|\||:-)/gm, "\\").replace(/^(\d+)(?=[.)](\s|$))/gm, "$1\\");
   },
 });
@@ -147,8 +148,11 @@ const tableTools = () => [
 // Else what is typed just after a click would go to the button.
 const keepFocus = (event) => event.target.matches("button") && event.preventDefault();
 
-/** `attach(file)` gives the address of the file. When `markdown` is not what was last typed, the editor shows it. */
-export function BlockEditor({ markdown, changed, attach }) {
+/**
+ * `attach(file)` gives the address of the file. When `markdown` is not what was last typed, the editor shows it.
+ * @param {{markdown: string, readOnly: boolean, changed: (markdown: string) => void, attach: (file: File) => string}} props
+ */
+export function BlockEditor({ markdown, readOnly, changed, attach }) {
   const [place, editor, latest, blocks, shown] = [useRef(null), useRef(null), useRef(null), useRef(null), useRef(null)];
   const [, redraw] = useState(null);
   latest.current = { changed, attach };
@@ -194,7 +198,8 @@ export function BlockEditor({ markdown, changed, attach }) {
           underline: false,
           link: { openOnClick: false },
         }),
-        Markdown.configure({ marked: markdownReader() }),
+        // Tiptap's type asks for the module `marked`, and uses only what an instance has too.
+        Markdown.configure({ marked: /** @type {any} */ (markdownReader()) }),
         TaskItem.configure({ nested: true }),
         TableKit.configure({ tableCell: false, tableHeader: false }),
         ...[Diagrams, LineBreaks, OwnImages, Paragraphs, SourceBlock, TaskList, ...cells],
@@ -219,13 +224,18 @@ export function BlockEditor({ markdown, changed, attach }) {
     if (opening) editor.current.commands.setTextSelection(0);
   }, [markdown]);
 
+  useLayoutEffect(() => editor.current.setEditable(!readOnly, false), [readOnly]);
+
+  function toolButton([name, active, apply]) {
+    const pressed = active && Boolean(editor.current?.isActive(active));
+    const use = () => apply(editor.current.chain().focus()).run();
+    return html`<button class="bare small" aria-pressed=${pressed} onClick=${use}>${name}</button>`;
+  }
+
   return html`
     <div class="editor">
-      <div class="row tight tools" role="group" aria-label=${t("Formatting")} onMouseDown=${keepFocus}>
-        ${(editor.current?.isActive("table") ? tableTools() : tools()).map(
-          ([name, active, apply]) =>
-            html`<button class="bare small" aria-pressed=${active && Boolean(editor.current?.isActive(active))} onClick=${() => apply(editor.current.chain().focus()).run()}>${name}</button>`,
-        )}
+      <div class="row tight tools" role="group" aria-label=${t("Formatting")} hidden=${readOnly} onMouseDown=${keepFocus}>
+        ${(editor.current?.isActive("table") ? tableTools() : tools()).map(toolButton)}
         <label class="button bare small">${t("Image or file")}<input class="unseen" type="file" multiple onChange=${chosen} /></label>
       </div>
       <div ref=${place} />

@@ -5,7 +5,7 @@ import { Marked, Node } from "../vendor/editor.js";
 /** HTML is only text, except `<br>`, the one way to break a line in a table's cell. */
 export const markdownReader = () =>
   new Marked({
-    tokenizer: { html() {}, tag() {} },
+    tokenizer: { html: () => undefined, tag: () => undefined },
     extensions: [
       {
         name: "br",
@@ -35,7 +35,7 @@ const reader = markdownReader();
 
 /** The HTML that Markdown stands for, without the differences that a reader would not see. */
 function meaningOf(markdown) {
-  const parts = reader.parse(markdown).split(/(<pre>[^]*?<\/pre>)/);
+  const parts = reader.parse(markdown, { async: false }).split(/(<pre>[^]*?<\/pre>)/);
   const loosely = (html) =>
     html
       .replace(/<\/?p>/g, " ")

@@ -1,14 +1,20 @@
-import { send, url, useApi, useShared } from "../api.js";
-import { dayName, t } from "../language.js";
-import { Choice, Loaded, Problem, Select, Title, unmarked } from "../parts/basics.js";
+// Notes: their list, and the open one in its editor.
+import { send, url, useShared } from "../api.js";
+import { language, t } from "../language.js";
+import { Choice, Loaded, Problem, Title } from "../parts/basics.js";
 import { isDraftKey } from "../parts/draft-store.js";
 import { BlockEditor } from "../parts/editor.js";
-import { useSettled } from "../parts/hits.js";
-import { NoteDetails, noteTypes } from "../parts/note-details.js";
-import { openNote, unsavedNotes } from "../parts/outbox.js";
-import { go } from "../router.js";
+import { NoteDetails } from "../parts/note-details.js";
+import { noteLink, NoteList } from "../parts/note-list.js";
+import { openNote } from "../parts/outbox.js";
+import { episodeLink, go } from "../router.js";
 import { html, useEffect, useLayoutEffect, useState } from "../vendor/preact.js";
 
+/** @import { Autosave } from "../parts/autosave.js" */
+
+const LONGEST_TEXT = 100_000;
+
+/** @param {Autosave} saving */
 function statusOf(saving) {
   if (saving.dirty && !saving.keptInBrowser)
     return t("Not saved, and this browser has no room for it. Leave this tab open.");
@@ -16,25 +22,31 @@ function statusOf(saving) {
   if (saving.dirty)
     return saving.now.text.trim() || saving.files.length ? t("Saving…") : t("An empty note is not saved.");
   if (saving.note.deleted || saving.error?.status === 404) return t("Deleted");
+  if (saving.note.read_only) return t("Read-only");
   if (saving.unmaskedText) return t("Stored with a mask");
   return saving.note.id && t("Saved");
 }
 
+/** @param {{saving: Autosave}} props */
 function Notices({ saving }) {
   const { error, notice, masked, unmaskedText, dirty } = saving;
   function discard() {
     saving.discard();
-    go("/notes");
+    go(noteLink());
   }
   const erased = html`<div class="problem row" role="alert">
     <span class="grow">${t("This note was erased elsewhere.")}</span>
-    ${dirty && html`<button onClick=${() => saving.saveAsNew()}>${t("Save as a new note")}</button><button onClick=${discard}>${t("Discard")}</button>`}
+    ${dirty && html`<button onClick=${() => saving.saveAsNew()}>${t("Save as a new note")}</button>`}
+    ${dirty && html`<button onClick=${discard}>${t("Discard")}</button>`}
   </div>`;
+  const isTooLong = error?.status === 422 && saving.now.text.length > LONGEST_TEXT;
+  const tooLong = { message: t("A note has at most {} characters.", LONGEST_TEXT.toLocaleString(language)) };
   const cannotBeSaved =
     dirty && ([400, 413, 422].includes(error?.status) || (!saving.now.text.trim() && !saving.files.length));
   return html`
     ${cannotBeSaved && html`<button class="small" onClick=${discard}>${t("Discard")}</button>`}
-    ${error?.status === 404 ? erased : html`<${Problem} error=${error} />`} ${notice && html`<p class="note" role="alert">${notice}</p>`}
+    ${error?.status === 404 ? erased : html`<${Problem} error=${isTooLong ? tooLong : error} />`}
+    ${notice && html`<p class="note" role="alert">${notice}</p>`}
     ${
       masked &&
       html`<div class="note row" role="alert">
@@ -45,12 +57,35 @@ function Notices({ saving }) {
   `;
 }
 
+/** Says why a note can only be read. */
+function WhyReadOnly({ note, restore }) {
+  if (!note.read_only)
+    return html`<div class="note row">
+      <span class="grow">${t("This note is deleted.")}</span><button onClick=${restore}>${t("Restore")}</button>
+    </div>`;
+  return html`<div class="note row">
+    <span class="grow">${t("This note follows its file, {}. Edit it there.", note.path || note.title)}</span>
+    <a href=${episodeLink(note.id)}>${t("Open its episode")}</a>
+  </div>`;
+}
+
+/** @param {{saving: Autosave, asSource: boolean, readOnly: boolean}} props */
+function NoteText({ saving, asSource, readOnly }) {
+  const { text } = saving.now;
+  const changed = (text) => saving.edit({ text });
+  if (asSource)
+    return html`<textarea class="source" aria-label="Markdown" readonly=${readOnly} value=${text}
+      onInput=${({ target }) => changed(target.value)} />`;
+  return html`<${BlockEditor} markdown=${text} readOnly=${readOnly} changed=${changed} attach=${(file) => saving.attach(file)} />`;
+}
+
+/** @param {{saving: Autosave}} props */
 function Note({ saving }) {
-  const [source, setSource] = useState(false);
+  const [asSource, setAsSource] = useState(false);
   const { revision } = useShared();
   const note = saving.now;
-  const deleted = note.deleted && !saving.dirty;
-  const act = (method, path) =>
+  const readOnly = Boolean(note.read_only || (note.deleted && !saving.dirty));
+  const act = (method, path) => () =>
     saving.flush(({ id, version }) => send(method, url(`/api/notes/${id}${path}`, { version })));
   useEffect(() => saving.pull(), [revision]);
   useEffect(() => {
@@ -58,30 +93,23 @@ function Note({ saving }) {
     addEventListener("storage", savedInAnotherTab);
     return () => removeEventListener("storage", savedInAnotherTab);
   }, []);
+  const views = [
+    [false, t("Blocks")],
+    [true, "Markdown"],
+  ];
   return html`
     <section class="card" aria-label=${t("Note")}>
       <div class="row">
         <span class="grow meta" role="status">${statusOf(saving)}</span>
-        <${Choice} label=${t("View")} value=${source} options=${[
-          [false, t("Blocks")],
-          [true, "Markdown"],
-        ]} choose=${setSource} />
-        ${note.can_undo && html`<button onClick=${() => act("POST", "/undo")}>${t("Undo")}</button>`}
-        ${note.can_redo && html`<button onClick=${() => act("POST", "/redo")}>${t("Redo")}</button>`}
-        ${note.id && !note.deleted && html`<button onClick=${() => act("DELETE", "")}>${t("Delete")}</button>`}
+        <${Choice} label=${t("View")} value=${asSource} options=${views} choose=${setAsSource} />
+        ${!readOnly && note.can_undo && html`<button onClick=${act("POST", "/undo")}>${t("Undo")}</button>`}
+        ${note.can_redo && html`<button onClick=${act("POST", "/redo")}>${t("Redo")}</button>`}
+        ${!readOnly && note.id && !note.deleted && html`<button onClick=${act("DELETE", "")}>${t("Delete")}</button>`}
       </div>
       <${Notices} saving=${saving} />
-      ${
-        !deleted &&
-        html`<div>
-        ${
-          source
-            ? html`<textarea class="source" aria-label="Markdown" value=${note.text} onInput=${({ target }) => saving.edit({ text: target.value })} />`
-            : html`<${BlockEditor} markdown=${note.text} changed=${(text) => saving.edit({ text })} attach=${(file) => saving.attach(file)} />`
-        }
-        <${NoteDetails} saving=${saving} />
-      </div>`
-      }
+      ${readOnly && html`<${WhyReadOnly} note=${note} restore=${act("POST", "/undo")} />`}
+      <${NoteText} saving=${saving} asSource=${asSource} readOnly=${readOnly} />
+      ${!readOnly && html`<${NoteDetails} saving=${saving} />`}
     </section>
   `;
 }
@@ -92,74 +120,42 @@ function addressOf(saving) {
 
 /** A new note's address is its draft's id from the first key, and its own once it is saved. Its editor stays. */
 function useOpenNote(id) {
-  const [open, setOpen] = useState({});
+  const { revision } = useShared();
+  const [open, setOpen] = useState(/** @type {{data?: Autosave, error?: Error}} */ ({}));
+  const [attempt, setAttempt] = useState(0);
   const address = open.data && addressOf(open.data);
   useLayoutEffect(() => {
-    if (address && address !== id) go(`/notes/${address}`, { replace: true });
+    if (address && address !== id) go(noteLink(address), { replace: true });
   }, [address]);
+  // The revision also changes when the connection is back.
+  useEffect(() => void (open.error && setAttempt(attempt + 1)), [revision]);
   useLayoutEffect(() => {
     if (id && id === address) return;
     let wanted = true;
     setOpen({});
-    const opened = (saving) => (saving ? setOpen({ data: saving }) : go("/notes", { replace: true }));
+    const opened = (saving) => (saving ? setOpen({ data: saving }) : go(noteLink(), { replace: true }));
     if (id)
       openNote(id).then(
         (saving) => wanted && opened(saving),
         (error) => wanted && setOpen({ error }),
       );
     return () => (wanted = false);
-  }, [id]);
+  }, [id, attempt]);
   return open;
 }
 
-/** The drafts in this browser, but for the open note's own. */
-function UnsavedNotes({ openId }) {
-  const drafts = unsavedNotes().filter(({ address }) => address !== openId);
-  const firstLine = (text) => unmarked(text.trim().split("\n", 1)[0].slice(0, 100));
-  return (
-    drafts.length > 0 &&
-    html`<ul class="plain" aria-label=${t("Not saved yet")}>
-    ${drafts.map(
-      ({ address, text }) => html`<li><a class="listed" href="/notes/${address}">
-      <strong>${firstLine(text) || t("Note")}</strong><span class="meta">${t("Not saved yet")}</span>
-    </a></li>`,
-    )}
-  </ul>`
-  );
-}
-
-export default function Notes({ id }) {
-  const [filters, setFilters] = useState({ q: "", limit: 50 });
-  const set = (name) => (value) => setFilters({ ...filters, [name]: value });
-  const listed = useApi("/api/notes", { ...filters, q: useSettled(filters.q) }, { keep: true });
+/** @param {{id: string, query: Record<string, string>}} props */
+export default function Notes({ id, query }) {
   const open = useOpenNote(id);
   return html`
     <${Title} text=${t("Notes")}><a class="button primary" href="/notes/new">${t("New note")}</a><//>
     <div class="notes ${id ? "open" : ""}">
-      <section class="card" aria-label=${t("All notes")}>
-        <input type="search" aria-label=${t("Find a note")} placeholder=${t("Find a note")} onInput=${({ target }) => set("q")(target.value)} />
-        <div class="row filters">
-          <${Select} label=${t("Type")} value=${filters.type} options=${[["", t("All")], ...noteTypes()]} choose=${set("type")} />
-          <${Select} label=${t("Tag")} value=${filters.tag} options=${[["", t("All")], ...(listed.data?.tags ?? []).map((tag) => [tag, tag])]} choose=${set("tag")} />
-          <label class="row tight meta"><input type="checkbox" onChange=${({ target }) => set("deleted")(target.checked)} />${t("Deleted")}</label>
-        </div>
-        <${UnsavedNotes} openId=${id} />
-        <${Loaded} from=${listed}>
-          ${({ notes, next_offset: more }) => html`
-            <ul class="plain">
-              ${notes.map(
-                (
-                  note,
-                ) => html`<li><a class="listed" href="/${note.read_only ? "episode" : "notes"}/${note.id}" aria-current=${note.id === id ? "page" : null}>
-                <strong>${note.title}</strong><span class="meta">${[note.pinned && t("Pinned"), dayName(note.updated_at), ...note.tags].filter(Boolean).join(" · ")}</span>
-              </a></li>`,
-              )}
-            </ul>
-            ${!notes.length && html`<p class="quiet">${t("No notes.")}</p>`} ${more && filters.limit < 200 && html`<button onClick=${() => set("limit")(filters.limit + 50)}>${t("More")}</button>`}
-          `}
-        <//>
-      </section>
-      ${id ? html`<${Loaded} from=${open}>${(saving) => html`<${Note} key=${saving.id} saving=${saving} />`}<//>` : html`<p class="quiet hint">${t("Choose a note, or write a new one. Your agents can read and write them too.")}</p>`}
+      <${NoteList} query=${query} openId=${id} />
+      ${
+        id
+          ? html`<${Loaded} from=${open}>${(saving) => html`<${Note} key=${saving.id} saving=${saving} />`}<//>`
+          : html`<p class="quiet hint">${t("Choose a note, or write a new one. Your agents can read and write them too.")}</p>`
+      }
     </div>
   `;
 }
