@@ -1,85 +1,115 @@
 // Files dropped anywhere on the app, each followed until it is searchable.
-import { catchUp, refusal, url } from "../api.js";
-import { count, t } from "../language.js";
-import { html, useEffect, useState } from "../vendor/preact.js";
+import { refresh, send, url, useAction, useShared } from "../api.js";
+import { t, told } from "../language.js";
+import { html, useEffect } from "../vendor/preact.js";
+import { Problem } from "./basics.js";
+import { ImportQuestion } from "./import-question.js";
+import { Rest, useShown } from "./lists.js";
+import { UploadOutcome } from "./upload-outcome.js";
+import {
+  addFiles,
+  canSendAgain,
+  removeRows,
+  sendCutOffRows,
+  sendRow,
+  showAnswered,
+  useUploadRows,
+} from "./upload-queue.js";
 
-const take = (files) => dispatchEvent(new CustomEvent("upload", { detail: [...files] }));
+/** @import { UploadRow } from "./upload-queue.js" */
 
-export const ChooseFiles = ({ class: more = "", label }) => html`
-  <label class="button ${more}">
-    ${label}
-    <input class="unseen" type="file" multiple onChange=${({ target }) => {
-      take(target.files);
-      target.value = "";
-    }} />
-  </label>
-`;
-
-// Only XMLHttpRequest reports how much has been sent.
-const upload = (file, onProgress) =>
-  new Promise((resolve, reject) => {
-    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
-    request.open("POST", url("/api/uploads", { name: file.name, modified: file.lastModified / 1000 }));
-    request.setRequestHeader("X-Lifelog", "1");
-    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onload = () =>
-      request.status === 200 ? resolve(request.response) : reject(refusal(request.status, request.response));
-    request.onerror = () => reject(new Error(t("The server cannot be reached.")));
-    request.send(file);
-  });
-
-function outcome(taken, status) {
-  const failure = status.failed.find(({ id }) => taken.chunk_ids.includes(id) || id.startsWith("asset:"));
-  if (failure) return { failed: true, text: t("Kept, but not processed: {}", failure.cause) };
-  const skipped = taken.problems.length ? ` ${t("Left out: {}", taken.problems.slice(0, 3).join("; "))}` : "";
-  const day = taken.started.slice(0, 10);
-  if (status.pending_days.includes(day)) return { text: t("Kept. Its day is still pending: see System."), day };
-  return { text: (taken.new ? t("Searchable now.") : t("It was here already.")) + skipped, day };
+/** @param {{class?: string, label: string}} props */
+export function ChooseFiles({ class: more = "", label }) {
+  function chosen({ target }) {
+    addFiles(target.files);
+    target.value = "";
+  }
+  return html`<label class="button ${more}">${label}<input class="unseen" type="file" multiple onChange=${chosen} /></label>`;
 }
 
+/** @param {DragEvent} event */
+function dragged(event) {
+  if (!event.dataTransfer?.types.includes("Files") || /** @type {Element} */ (event.target).closest?.(".editor"))
+    return;
+  event.preventDefault();
+  document.body.classList.toggle("dropping", event.type === "dragover");
+  if (event.type === "drop") addFiles(event.dataTransfer.files);
+}
+
+/** @param {{row: UploadRow}} props */
+function RowState({ row }) {
+  const { name, share, uploaded } = row;
+  if (share !== undefined) {
+    const text = share === 0 ? t("Waiting…") : share < 1 ? t("Uploading…") : t("Reading…");
+    return html`<p class="row"><progress aria-label=${name} value=${share} /><span class="quiet">${text}</span></p>`;
+  }
+  if (canSendAgain(row)) {
+    return html`<p class="row">
+      <span class="bad">${t("The connection was lost. It is sent again when the server is back.")}</span>
+      <button class="small" onClick=${() => sendRow(row.id)}>${t("Retry")}</button>
+    </p>`;
+  }
+  if (row.isCutOff) {
+    return html`<p class="row">
+      <span class="bad">${t("The page was left while it was being sent. Choose it again: nothing is kept twice.")}</span>
+      <${ChooseFiles} class="small" label=${t("Choose it again")} />
+    </p>`;
+  }
+  if (!uploaded) return html`<p class="bad">${t("Not taken in: {}", told(row.refused))}</p>`;
+  if (!uploaded.question) return html`<${UploadOutcome} name=${name} uploaded=${uploaded} />`;
+  const imported = (reply) => showAnswered(uploaded.waiting_id, name, reply);
+  return html`<${ImportQuestion} id=${uploaded.waiting_id} question=${uploaded.question} imported=${imported} />`;
+}
+
+/**
+ * Takes back an upload that waits for an answer. It may have been answered in another tab.
+ * @param {string} waitingId
+ */
+export async function cancelUpload(waitingId) {
+  await send("DELETE", url("/api/uploads", { waiting_id: waitingId })).catch((error) => {
+    if (error.status !== 404) throw error;
+  });
+  removeRows((row) => row.uploaded?.waiting_id === waitingId);
+  refresh();
+}
+
+/** @param {{row: UploadRow}} props */
+function Row({ row }) {
+  const action = useAction();
+  const waitingId = row.uploaded?.waiting_id;
+  const close = () => action.run(() => (waitingId ? cancelUpload(waitingId) : removeRows(({ id }) => id === row.id)));
+  const label = waitingId ? t("Cancel") : t("Dismiss");
+  return html`<li class="card">
+    <div class="row">
+      <strong class="grow">${row.name}</strong>
+      ${row.share === undefined && html`<button class="bare small" aria-label=${`${label}: ${row.name}`} onClick=${close}>×</button>`}
+    </div>
+    <${RowState} row=${row} />
+    <${Problem} error=${action.error} />
+  </li>`;
+}
+
+/** @param {UploadRow} row */
+const isTakenIn = (row) => Boolean(row.uploaded && !row.uploaded.question);
+
 export function Uploads() {
-  const [rows, setRows] = useState([]);
+  const { offline } = useShared();
+  const rows = useUploadRows();
+  const [shown, showMore] = useShown("uploads", 5);
+  useEffect(() => void (offline || sendCutOffRows()), [offline]);
   useEffect(() => {
-    async function taking({ detail: files }) {
-      const added = files.map((file) => ({ file, text: t("Waiting…"), share: 0 }));
-      const update = (row, values) => setRows((all) => (Object.assign(row, values), [...all]));
-      setRows((all) => [...all, ...added]);
-      for (const row of added) {
-        try {
-          row.taken = await upload(row.file, (share) => update(row, { share, text: t("Uploading…") }));
-          update(row, { share: undefined, text: t("Processing. A first recording also downloads the speech model.") });
-        } catch (error) {
-          update(row, { done: true, failed: true, text: error.message });
-        }
-      }
-      const kept = added.filter((row) => row.taken);
-      const left = ({ pending_days: { length } }) =>
-        length > 1 && kept.forEach((row) => update(row, { text: count(length, "{} day to go", "{} days to go") }));
-      const status =
-        kept.length && (await catchUp().catch((error) => ({ failed: [{ id: "asset:", cause: error.message }] })));
-      for (const row of kept) update(row, { done: true, ...outcome(row.taken, status) });
-    }
-    function dragged(event) {
-      if (!event.dataTransfer?.types.includes("Files") || event.target.closest?.(".editor")) return;
-      event.preventDefault();
-      document.body.classList.toggle("dropping", event.type === "dragover");
-      if (event.type === "drop") take(event.dataTransfer.files);
-    }
-    const handlers = Object.entries({ upload: taking, dragover: dragged, dragleave: dragged, drop: dragged });
-    for (const [type, handler] of handlers) addEventListener(type, handler);
-    return () => handlers.forEach(([type, handler]) => removeEventListener(type, handler));
+    const types = ["dragover", "dragleave", "drop"];
+    for (const type of types) addEventListener(type, dragged);
+    return () => types.forEach((type) => removeEventListener(type, dragged));
   }, []);
-  return html`
-    <ul class="uploads plain" aria-live="polite">
-      ${rows.map(
-        (row) => html`<li class="card row">
-          <strong>${row.file.name}</strong>
-          ${!row.done && html`<progress key=${row.share === undefined} aria-label=${row.file.name} ...${row.share === undefined ? {} : { value: row.share }} />`}
-          <span class="grow ${row.failed ? "bad" : "quiet"}">${row.text}</span>
-          ${row.day && html`<a href="/day/${row.day}">${t("Open its day")}</a>`}
-          ${row.done && html`<button class="bare" aria-label=${t("Dismiss")} onClick=${() => setRows(rows.filter((one) => one !== row))}>×</button>`}
-        </li>`,
-      )}
-    </ul>
-  `;
+  // Where not all fit, those that are under way or need the owner come first.
+  const ordered = rows.length > shown ? [...rows.filter((row) => !isTakenIn(row)), ...rows.filter(isTakenIn)] : rows;
+  return html`<div class="uploads">
+    <ul class="plain" aria-live="polite">${ordered.slice(0, shown).map((row) => html`<${Row} key=${row.id} row=${row} />`)}</ul>
+    <${Rest} shown=${shown} total=${rows.length} more=${showMore} />
+    ${
+      rows.filter(isTakenIn).length > 1 &&
+      html`<p><button class="small" onClick=${() => removeRows(isTakenIn)}>${t("Hide those that were taken in")}</button></p>`
+    }
+  </div>`;
 }
