@@ -68,10 +68,20 @@ def test_dropped_recording_is_played_across_chunks_corrected_and_its_voice_named
     assert serious_findings(page) == []
     page.keyboard.press("Alt+p")
     expect(page.locator(".voice audio")).to_have_js_property("readyState", 4)
+    expect(page.locator(".voice .quote")).to_have_attribute("href", re.compile("^/episode/"))
     page.keyboard.press("Enter")
     expect(page.locator(".people")).to_contain_text("Bethany")
+    page.get_by_role("button", name="Named (1)").click()
+    page.get_by_role("button", name="Ignore", exact=True).click()
+    expect(page.get_by_role("button", name="Ignored (1)")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="Named (1)")).to_be_visible()
     page.goto(episode)
     expect(page.locator(".turns b").first).to_have_text("Bethany")
+    page.get_by_role("group", name="Speakers").get_by_role("button", name="Bethany").first.click()
+    page.get_by_label("Name for Bethany").fill("Cora")
+    page.keyboard.press("Enter")
+    expect(page.locator(".turns b").first).to_have_text("Cora")
 
 
 def test_failure_is_retried_from_the_system_view(home, page, client):
