@@ -8,7 +8,7 @@ export const LINE_HEIGHT = 16;
 /** The widest font that a name is drawn in. */
 const FONT = "600 13px system-ui, sans-serif";
 const WIDEST_LINE = 110;
-const LONGEST_NAME = 40;
+const MOST_LINES = 3;
 const GAP = 4;
 
 const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: FONT });
@@ -19,14 +19,12 @@ const widthOf = (text) => ruler.measureText(text).width;
  * @param {string} name
  */
 function linesOf(name) {
-  const letters = [...name];
-  const shown = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
   const lines = [];
-  for (const word of shown.split(/\s+/)) {
+  for (const word of name.split(/\s+/)) {
     if (lines.length && widthOf(`${lines.at(-1)} ${word}`) <= WIDEST_LINE) lines[lines.length - 1] += ` ${word}`;
     else lines.push(word);
   }
-  return lines;
+  return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES - 1), `${lines[MOST_LINES - 1]}…`] : lines;
 }
 
 /** @returns {Box} */

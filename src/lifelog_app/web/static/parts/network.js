@@ -58,7 +58,7 @@ function Picture({ graph, width, chosen, choose }) {
       >
         <title>${node.name}</title>
         <circle r=${node.radius} />
-        ${node.lines.map((line, at) => html`<text y=${node.radius + 13 + at * LINE_HEIGHT}>${line}</text>`)}
+        ${node.lines.map((line, at) => html`<text y=${node.radius + 13 + at * LINE_HEIGHT}>${`${line} `}</text>`)}
       </g>`,
     )}
   </svg>`;

@@ -24,14 +24,14 @@ function NameForm({ speaker, decide }) {
     <${Field} label=${t("Name for {}", who(speaker.name))}>
       <input ref=${input} required maxlength="80" list=${KNOWN_NAMES} autocomplete="off" defaultValue=${isRenamable ? speaker.name : ""} />
     <//>
-    <button class="primary">${speaker.named ? t("Change it only here") : t("Save")}</button>
+    ${speaker.is_voice && html`<button class="primary">${speaker.named ? t("Change it only here") : t("Save")}</button>`}
     ${isRenamable && html`<button value="everywhere">${t("Rename everywhere")}</button>`}
     <${KnownNames} />
   </form>`;
 }
 
-/** @param {{address: string, speaker: Speaker, close: () => void}} props */
-function SpeakerActions({ address, speaker, close }) {
+/** @param {{address: string, speaker: Speaker, isTranscript: boolean, close: () => void}} props */
+function SpeakerActions({ address, speaker, isTranscript, close }) {
   const action = useAction();
   const decide = (name, everywhere = false) =>
     action.run(async () => {
@@ -40,7 +40,7 @@ function SpeakerActions({ address, speaker, close }) {
       close();
     });
   return html`<div class="card" onKeyDown=${({ key }) => key === "Escape" && close()}>
-    ${speaker.is_voice && html`<${NameForm} speaker=${speaker} decide=${decide} />`}
+    ${(speaker.is_voice || (isTranscript && !speaker.me)) && html`<${NameForm} speaker=${speaker} decide=${decide} />`}
     <div class="row">
       ${speaker.changeable && !speaker.me && html`<button onClick=${() => decide("me")}>${t("This is me")}</button>`}
       ${
@@ -55,7 +55,7 @@ function SpeakerActions({ address, speaker, close }) {
   </div>`;
 }
 
-/** @param {{episode: {episode_id: string, speakers: string[]}}} props */
+/** @param {{episode: {episode_id: string, kind: string, speakers: string[]}}} props */
 export function Speakers({ episode }) {
   const address = `/api/episodes/${episode.episode_id}/speakers`;
   /** @type {Speaker[]} */
@@ -82,6 +82,6 @@ export function Speakers({ episode }) {
       )}
     </div>
     <${Rest} shown=${shown} total=${speakers.length} more=${showMore} />
-    ${open && html`<${SpeakerActions} key=${open.key} address=${address} speaker=${open} close=${close} />`}
+    ${open && html`<${SpeakerActions} key=${open.key} address=${address} speaker=${open} isTranscript=${episode.kind === "transcript"} close=${close} />`}
   </div>`;
 }

@@ -93,7 +93,7 @@ function Person({ person }) {
           !person.episode_count &&
           html`<${Card}><p>${t("Nothing here is known to be said by you yet. In a conversation or a chat, choose a speaker and “This is me”.")}</p><//>`
         }
-        <${Duplicates} person=${person} />
+        <${Duplicates} person=${person} /><${Details} details=${person.details} />
         ${person.next_meeting && html`<${NextMeeting} meeting=${person.next_meeting} />`}
         <${Owed} title=${me ? t("You owe") : t("{} owes", name)} name="owes" filter=${{ who: keyOf(person) }} />
         <${Owed} title=${me ? t("Owed to you") : t("Owed to {}", name)} name="owed" filter=${{ to: keyOf(person) }} />
@@ -105,7 +105,7 @@ function Person({ person }) {
         <${Facts} title=${t("Mentioned")} name="mentions" facts=${person.mentions} total=${person.mention_count} />
       </div>
       <div>
-        <${Details} details=${person.details} /><${OftenWith} counts=${person.often_with} /><${Handles} person=${person} />
+        <${OftenWith} counts=${person.often_with} /><${Handles} person=${person} />
       </div>
     </div>
   `;
