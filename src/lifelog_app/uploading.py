@@ -57,17 +57,29 @@ def answer(home: Home, answers: Answers) -> Uploaded:
             if not answers.date_order:  # Else the stored question stays, since its answer is not stored.
                 write_cause(path, "\n".join(read_cause(path)[0]), question)
             return Uploaded(question=question, waiting_id=answers.id)
-        return _uploaded(take_again(home, path, options))
+        if not _is_upload(path):
+            return _uploaded(take_again(home, path, options))
+        uploaded = _uploaded(import_file(home, path, options))
+        _delete(path)  # The owner has the original, and this copy is not masked.
+        return uploaded
 
 
 def cancel_upload(home: Home, waiting_id: str) -> None:
     """Delete the server's copy of an upload. A file that came by the inbox may be the only copy, and is refused."""
     with home.lock("answers"):
         path = _waiting_file(home, waiting_id)
-        if read_cause(path)[0] != [WAITS_FOR_ANSWER]:
+        if not _is_upload(path):
             raise LifelogError("That file was not uploaded, so it is kept.")
-        path.unlink()
-        cause_file(path).unlink()
+        _delete(path)
+
+
+def _is_upload(path: Path) -> bool:
+    return read_cause(path)[0] == [WAITS_FOR_ANSWER]
+
+
+def _delete(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    cause_file(path).unlink(missing_ok=True)
 
 
 def _waiting_file(home: Home, failure_id: str) -> Path:

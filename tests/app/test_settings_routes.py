@@ -43,6 +43,12 @@ def test_bad_value_is_refused_with_its_cause_and_changes_nothing(home, client, n
     assert not home.config.exists()
 
 
+def test_bad_value_in_the_file_is_mended(home, client):
+    home.config.write_text("processed_days = -1\n")
+    assert change(client, processed_days=14).is_success
+    assert load_settings(home.config).processed_days == 14
+
+
 def test_key_is_never_given_back_nor_kept_for_undo(home, client):
     replies = [
         change(client, llm_api_key="SECRET1", llm_api_base="http://me:SECRET2@127.0.0.1:9/v1?key=SECRET3"),

@@ -49,8 +49,14 @@ def test_chat_waits_for_its_date_order_and_its_owner(home, client, name, content
     found = outcome(client, taken)
     assert (taken["new"], found["state"], found["first_day"]) == (2, "searchable", "2026-02-03")
     assert client.get(f"/api/episodes/{found['episode_id']}").json()["speakers"] == ["Lan", "Me"]
-    assert failures(client) == []
+    assert not [path for path in home.inbox.rglob("*") if path.is_file()]
+    again = answer(client, upload(client, name, content)["waiting_id"], date_order="mdy")
+    assert (again["new"], outcome(client, again)["state"]) == (0, "searchable")
     assert upload(client, CHAT_NAME, CHAT.replace("02/03", "22/03"))["question"] is None
+
+
+def test_note_that_comes_twice_is_not_called_forgotten(client):
+    assert [outcome(client, upload(client, "a.md", "# Roof"))["state"] for _ in range(2)] == ["searchable"] * 2
 
 
 def test_cancelled_upload_leaves_nothing(home, client):

@@ -54,10 +54,11 @@ def _apply(home: Home, values: dict[str, Any], reached_at: str) -> SettingsChang
             raise LifelogError(f"{name}: {error}") from None
     if keys := [key for key in redirected_keys(old, new) if key not in given]:
         raise _key_refusal(keys)
+    # One that seems unchanged is written too: the file may hold a bad value, which the server has not taken up.
+    save_settings(home.config, **{name: _stored(new, name) for name in given})
+    home.follow_config()
     if not changed:
         return None
-    save_settings(home.config, **{name: _stored(new, name) for name in changed})
-    home.follow_config()
     described = [
         ChangedValue(
             name=name,

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from typing import Literal
+from typing import IO, Literal
 
 from pydantic import BaseModel
 
@@ -27,6 +27,11 @@ class Task(BaseModel):
     name: TaskName
     state: Literal["running", "done", "failed"] = "running"
     lines: list[str] = []
+
+
+def _lines_of(file: IO[str]) -> list[str]:
+    file.seek(0)
+    return all_without_commands([line.strip().removeprefix("Error: ") for line in file])
 
 
 class UpkeepTasks:
@@ -53,18 +58,19 @@ class UpkeepTasks:
             # It ends when its standard input closes, so it never outlives the server.
             with (
                 tempfile.TemporaryFile("w+", errors="replace") as output,
+                tempfile.TemporaryFile("w+", errors="replace") as remarks,
                 subprocess.Popen(
                     [*command, *arguments],
                     stdin=subprocess.PIPE,
                     stdout=output,
-                    stderr=output,
+                    stderr=remarks,
                     env=environment,
                     start_new_session=True,
                 ) as process,
             ):
                 has_failed = process.wait() != 0
-                output.seek(0)
-                task.lines = all_without_commands([line.strip().removeprefix("Error: ") for line in output])
+                results = _lines_of(output)
+                task.lines = results + _lines_of(remarks) if has_failed or not results else results
         except OSError as error:
             has_failed, task.lines = True, [str(error)]
         task.state = "failed" if has_failed else "done"

@@ -87,11 +87,14 @@ function SettingRow({ setting, typed, type }) {
   </div>`;
 }
 
+const isPath = (line) => /^\s*[/~]/.test(line);
+
 /** @param {Setting} setting @param {any} typed */
 function valueOf({ kind, is_key: isKey }, typed) {
   if (kind !== "list" || isKey) return typed;
   return typed
-    .split(/[\n,]/)
+    .split("\n")
+    .flatMap((line) => (isPath(line) ? [line] : line.split(",")))
     .map((line) => line.trim())
     .filter(Boolean);
 }

@@ -29,11 +29,14 @@ function useOutcome({ chunk_ids, uids }) {
 
 /** @param {Uploaded} uploaded @param {Outcome} outcome @param {boolean} working */
 function status(uploaded, { state, cause }, working) {
-  const hasItems = uploaded.chunk_ids.length > 0 || uploaded.uids.length > 0;
   if (uploaded.blocked === uploaded.read) return t("This chat is blocked, so it is not kept.");
-  if (state === "forgotten" && uploaded.new > uploaded.forgotten && (!hasItems || uploaded.new > 2))
-    return t("It was taken in. Some or all of it is forgotten.");
-  if (state === "forgotten") return t("It was forgotten, so it is not kept.");
+  if (state === "forgotten") {
+    // The server follows a file's recordings, and its first and last events. It may have had others.
+    const followed = new Set([...uploaded.chunk_ids, ...uploaded.uids]).size;
+    if (uploaded.read - uploaded.forgotten <= followed) return t("It was forgotten, so it is not kept.");
+    if (followed) return t("It was taken in. Some or all of it is forgotten.");
+    return uploaded.new ? t("It was taken in.") : t("It was here already.");
+  }
   if (state === "failed") return t("Kept, but not processed: {}", told(cause));
   if (state === "silent") return t("Kept, but no speech was heard in it.");
   if (state === "pending") return working ? t("Kept, and being processed.") : t("Kept, and waiting to be processed.");

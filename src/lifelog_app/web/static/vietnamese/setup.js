@@ -79,6 +79,7 @@ export default {
   "It reorders answers to English questions. A hub name, a folder or none.": "Xếp lại kết quả cho câu hỏi tiếng Anh. Tên trên hub, một thư mục, hoặc none để tắt.",
   "It spreads work over several machines, if one is set.": "Nếu được đặt, công việc được chia cho nhiều máy.",
   "It was forgotten, so it is not kept.": "Nội dung này đã bị quên nên không được giữ lại.",
+  "It was taken in.": "Đã nhập.",
   "It was taken in. Some or all of it is forgotten.": "Đã nhập. Một phần hoặc toàn bộ đã bị quên.",
   "It was tried again, and still fails:": "Đã thử lại nhưng vẫn lỗi:",
   "Its credentials are not shown. If you change it, enter them again.": "Thông tin đăng nhập không được hiển thị. Nếu sửa, hãy nhập lại chúng.",
