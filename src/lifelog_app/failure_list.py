@@ -13,11 +13,10 @@ from lifelog_core.ids import digest, point_of
 from lifelog_core.questions import Question
 from lifelog_core.records import Failure
 from lifelog_resources.current_episodes import find_transcript
+from lifelog_resources.decisions.failures import DISMISSED, dismissals
 from lifelog_resources.home import Home
 from lifelog_resources.storage.failed_files import read_cause, set_aside
 from lifelog_resources.storage.stamps import ALL_TIME
-
-DISMISSED = "failure_dismissed"
 
 
 class NamedFailure(BaseModel):
@@ -35,7 +34,7 @@ class NamedFailure(BaseModel):
 
 def list_failures(home: Home) -> list[NamedFailure]:
     """Newest first. A dismissed one that fails for another cause is no longer dismissed."""
-    dismissed = {decision.text("key"): decision.payload["dismissed"] for decision in home.ledger.decisions(DISMISSED)}
+    dismissed = dismissals(home)
     failed = {failure.id: (partition, asset, failure) for partition, asset, failure in home.stamps.failures()}
     failures = [*_failed_files(home), *(_named(home, *found) for found in failed.values())]
     for failure in failures:

@@ -36,7 +36,7 @@ class ShownDecision(BaseModel):
     type: str = Field(description="The type of its event, such as `voice_named`.")
     subject: str = Field(default="", description="What it is about: a claim, handle, voice, note, place or chat.")
     value: str = Field(default="", description="What that was given: a name, status, text or time zone.")
-    removed: bool = Field(default=False, description="Whether it lifts a block or takes a link away.")
+    removed: bool = Field(default=False, description="Whether it lifts a block, a link or a dismissal.")
     due: str | None = Field(default=None, description="A commitment's new date. Empty for none.")
     since: str | None = Field(default=None, description="A trip's first day, a turn's time, or a recording's old one.")
     until: str | None = Field(default=None, description="A trip's last day.")
@@ -144,6 +144,8 @@ class _DecisionPresenter:
                 shown.value = decision.text("name")
             case "chat":
                 shown.subject, shown.removed = self._name(decision, "thread"), not decision.payload["blocked"]
+            case "failure":
+                shown.removed = not decision.payload["dismissed"]
             case "review" if review := Review.in_event(decision):
                 shown.subject = review.items[0].text if review.items else ""
                 shown.since = self.names.clock.shown(decision.ts)

@@ -8,6 +8,9 @@ from talking import quiet, record
 from traces import holders
 
 from lifelog_core.chunk_metadata import BY_OWNER
+from lifelog_core.records import OWNER_SOURCE, Event
+from lifelog_core.routing import Lane
+from lifelog_core.sources.reviews import REVIEW
 from lifelog_ingest.edits.chats import block_thread
 from lifelog_ingest.edits.places import name_place
 from lifelog_ingest.edits.recordings import retime
@@ -17,6 +20,7 @@ from lifelog_resources.catalog.staleness import partition_states
 from lifelog_resources.decisions.chats import BlockedChats
 from lifelog_resources.decisions.links import Links
 from lifelog_resources.decisions.names import Names
+from lifelog_resources.ledger.lookups import decisions_between
 from lifelog_resources.owner_clock import OwnerClock
 from lifelog_resources.voices.decisions import IGNORED, MERGED, NAMED, DecidedVoices
 
@@ -133,6 +137,22 @@ def test_a_recording_goes_back_to_its_time(home, client):
     assert undo(client).status_code == 204
     chunk = home.ledger.chunk(chunk_id)
     assert (chunk.started_at.day, chunk.metadata["time_from"]) == (5, BY_OWNER)
+
+
+def test_an_undo_is_pending_on_the_days_of_its_decision(home, client):
+    declare_trip(home, "Asia/Tokyo", "2026-03-02", "2026-03-04")
+    undo(client)
+    assert home.ledger.marks()[date(2026, 3, 3)][Lane.TEXT] == home.ledger.position()
+
+
+def test_an_agents_review_is_undone(home, client):
+    at = datetime(2026, 3, 2, tzinfo=UTC)
+    payload = {"ended_at": at.isoformat(), "made_from": [], "read": [], "items": []}
+    home.ledger.add_events([Event("lifelog:review", OWNER_SOURCE, REVIEW.name, at, payload)])
+    assert [(row["kind"], row["by_agent"], row["ts"]) for row in history(client)] == [("review", True, None)]
+    undo(client)
+    assert decisions_between(home.ledger, REVIEW.name, at, at) == []
+    assert home.ledger.marks()[at.date()][Lane.TEXT] == home.ledger.position()
 
 
 def test_a_note_is_changed_back_without_losing_what_came_later(home, client):

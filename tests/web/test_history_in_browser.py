@@ -27,7 +27,7 @@ def test_long_lists_are_whole_and_changes_are_undone(home, visit, serious_findin
         page.route("**/api/sync", lambda route: route.fulfill(status=204))  # Nothing here waits for the pipeline.
         page.goto("/time?date=2026-03-02")
         apps = page.locator(".card", has=page.get_by_role("heading", name="Apps"))
-        expect(apps.get_by_role("row", name="2 others")).to_contain_text("1 h")
+        expect(apps.get_by_role("row", name="2 more")).to_contain_text("1 h")
         expect(apps.get_by_role("row", name="In all")).to_contain_text("6 h")
         apps.get_by_role("button", name="More").click()
         expect(apps.locator("tbody tr")).to_have_count(12)

@@ -16,7 +16,7 @@ router = APIRouter(prefix="/api/history", tags=["history"])
 def get_history(
     home: ServedHome,
     kind: ChangeKind | None = None,
-    after: Annotated[int, Query(ge=0, description="A ledger position. Only what was changed since is listed.")] = 0,
+    after: Annotated[int, Query(ge=0, le=2**53, description="A ledger position. Only later changes are listed.")] = 0,
     limit: Annotated[int, Query(ge=0)] = 50,
     offset: Annotated[int, Query(ge=0)] = 0,
     language: Literal["en", "vi"] | None = None,

@@ -18,7 +18,7 @@ from lifelog_core.sources.reviews import REVIEW
 from lifelog_core.sources.travel import TRIP
 from lifelog_core.time_use.rules import GOAL_SET, RULE_SET
 from lifelog_core.undoing import UNDONE
-from lifelog_resources.decisions import chats, commitments, corrections, links, places
+from lifelog_resources.decisions import chats, commitments, corrections, failures, links, places
 from lifelog_resources.graph.tables import REJECTED, RESTORED
 from lifelog_resources.home import Home
 from lifelog_resources.ledger.changes import change_key
@@ -28,7 +28,7 @@ from lifelog_resources.voices import decisions as voices
 
 ChangeKind = Literal[
     "rejection", "person", "voice", "commitment", "correction", "recording", "note", "time", "trip", "place", "chat",
-    "review",
+    "review", "failure",
 ]  # fmt: skip
 _TYPES_OF: dict[ChangeKind, tuple[str, ...]] = {
     "rejection": (REJECTED, RESTORED),
@@ -43,6 +43,7 @@ _TYPES_OF: dict[ChangeKind, tuple[str, ...]] = {
     "place": (places.NAMED,),
     "chat": (chats.BLOCKED,),
     "review": (REVIEW.name,),
+    "failure": (failures.DISMISSED,),
 }
 KIND_OF = {decision_type: kind for kind, types in _TYPES_OF.items() for decision_type in types}
 """The types of decision that can be undone. Left out are those that erase, give access or agree to a charge."""
@@ -86,18 +87,22 @@ class History:
 
     def __init__(self, home: Home, after: int = 0, until: int | None = None) -> None:
         columns = events.c.position, events.c.uid, events.c.type, events.c.ts, events.c.about
-        query = sa.select(*columns).where(events.c.source == OWNER_SOURCE, events.c.type.in_([*KIND_OF, *_UNDO_TYPES]))
+        listed = (events.c.source == OWNER_SOURCE) & events.c.type.in_([*KIND_OF, *_UNDO_TYPES])
         with home.ledger.engine.connect() as db:
-            rows = sorted(DecisionRow(*row)._replace(ts=from_micros(row.ts)) for row in db.execute(query))
+            found = db.execute(sa.select(*columns).where(listed, events.c.position > after))
+            rows = sorted(DecisionRow(at, uid, kind, from_micros(ts), about) for at, uid, kind, ts, about in found)
+        undos = home.ledger.decisions(*_UNDO_TYPES, after=after)
         self._type_of = {row.uid: row.type for row in rows}
+        earlier = home.ledger.events_by_uid(list({undo.text("undoes") for undo in undos} - self._type_of.keys()))
+        self._type_of |= {decision.uid: decision.type for decision in earlier}
         # The undo of a decision that was forgotten since tells of nothing.
-        undos = [undo for undo in home.ledger.decisions(*_UNDO_TYPES) if undo.text("undoes") in self._type_of]
+        undos = [undo for undo in undos if self._type_of.get(undo.text("undoes")) in KIND_OF]
         self._undos = {undo.uid: undo for undo in undos}
         self._last_undo = {undo.text("undoes"): undo for undo in undos}
         self._rows = [
             row
             for row in rows
-            if after < row.position <= (until or row.position) and (row.type in KIND_OF or row.uid in self._undos)
+            if row.position <= (until or row.position) and (row.type in KIND_OF or row.uid in self._undos)
         ]
 
     def changes(self) -> list[Change]:

@@ -2,6 +2,7 @@
 export default {
   "; did you mean {}?": "; có phải ý bạn là {}?",
   "A `litellm:` embedding model needs the `cloud` extra: uv sync --extra cloud": "Mô hình `litellm:` cần gói `cloud`, mà gói này chưa được cài",
+  "A day has only 1,440 minutes.": "Một ngày chỉ có 1.440 phút.",
   "A device is already named {}. Revoke it first, or choose another name.": "Đã có thiết bị tên {}. Hãy thu hồi nó trước, hoặc chọn tên khác.",
   "A group in {} has their name. Only their own messages go from it.": "Một nhóm trong {} mang tên họ. Chỉ tin của chính họ bị xoá khỏi nhóm.",
   "A journal covers at most a month, and {} to {} is longer": "Nhật ký gồm tối đa một tháng, mà {} đến {} thì dài hơn",
@@ -11,6 +12,7 @@ export default {
   "A note cannot be linked to itself": "Không thể liên kết ghi chú với chính nó",
   "A note needs some text": "Ghi chú cần có nội dung",
   "A restore into {} is not finished. Run `lifelog restore` again.": "Việc khôi phục vào {} chưa xong.",
+  "A rule needs the name of a category.": "Quy tắc cần có tên danh mục.",
   "A rule needs the name of its {}": "Quy tắc cần có tên {}",
   "A search takes at most {} speakers and {} kinds": "Mỗi lần tìm có tối đa {} người nói và {} loại",
   "A span needs both --since and --until": "Khoảng thời gian cần có cả điểm đầu và điểm cuối",
@@ -107,6 +109,7 @@ export default {
   "That episode has no speaker {}. It has: {}": "Mục đó không có người nói {}. Nó có: {}",
   "That file no longer waits for an answer.": "Tệp đó không còn chờ trả lời nữa.",
   "That file was not uploaded, so it is kept.": "Tệp đó không phải do tải lên, nên được giữ lại.",
+  "That goal and another of its category cannot both be met. Change the other one first.": "Không thể đạt cùng lúc mục tiêu này và một mục tiêu khác cùng danh mục. Hãy sửa mục tiêu kia trước.",
   "That is already you.": "Đó đã là bạn rồi.",
   "That is no longer failing.": "Mục đó không còn lỗi nữa.",
   "That is not a number.": "Đó không phải là số.",

@@ -75,6 +75,7 @@ const WORDINGS = {
     removed ? t("Chat unblocked") : t("Chat blocked"),
     subject || t("someone forgotten"),
   ],
+  failure_dismissed: ({ removed }) => [removed ? t("Failure listed again") : t("Failure dismissed"), ""],
   episode_reviewed: ({ subject, since }) => [t("Episode reviewed"), subject || (since ? momentName(since) : "")],
 };
 

@@ -1,5 +1,5 @@
 // The pictures and tables of a report of time use.
-import { addDays, count, dayName, duration, t } from "../language.js";
+import { addDays, dayName, duration, t } from "../language.js";
 import { Chart } from "../vendor/chart.js";
 import { html, useEffect, useRef } from "../vendor/preact.js";
 import { Card } from "./basics.js";
@@ -92,7 +92,7 @@ export function Totals({ title, list, now, before, colours }) {
     <table class="totals">
       <thead><tr><th>${t("Name")}</th><td /><th>${t("This period")}</th><th>${t("The one before")}</th></tr></thead>
       <tbody>
-        ${rows.slice(0, shown).map(named)} ${rest.length > 0 && line(count(rest.length, "{} other", "{} others"), rest)}
+        ${rows.slice(0, shown).map(named)} ${rest.length > 0 && line(t("{} more", rest.length), rest)}
       </tbody>
       <tfoot>${rows.length > 1 && line(t("In all"), rows)}</tfoot>
     </table>

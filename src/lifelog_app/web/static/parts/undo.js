@@ -11,7 +11,7 @@ let lastWrite = Promise.resolve();
  * @param {() => Promise<Result>} write
  */
 async function withChanges(write) {
-  const { position } = await get("/api/history", { limit: 0 });
+  const { position } = await get("/api/history", { after: Number.MAX_SAFE_INTEGER });
   const result = await write();
   // The write is done, so a connection that is lost now costs only the Undo button.
   const since = await get("/api/history", { after: position, limit: 1000 }).catch(() => null);

@@ -24,6 +24,7 @@ const changeKinds = () => ({
   place: t("Places"),
   chat: t("Blocked chats"),
   review: t("Reviews by an agent"),
+  failure: t("Dismissed failures"),
 });
 
 /** @param {{decision: Change["decisions"][number]}} props */
@@ -64,9 +65,9 @@ export default function History({ query }) {
   return html`
     <${Title} text=${t("History")}><${SystemTabs} current="history" /><//>
     <${Card}>
+      <p class="meta">${t("Any change can be undone here, and so can an undo. What you forget is gone for good.")}</p>
       <div class="row filters">
         <${Select} label=${t("Kind")} value=${kind} options=${kinds} choose=${(kind) => setQuery({ kind, shown: "" }, { push: true })} />
-        <p class="meta history-hint">${t("Any change can be undone here, and so can an undo. What you forget is gone for good.")}</p>
       </div>
       <${Loaded} from=${history}>
         ${({ changes, total }) => html`
