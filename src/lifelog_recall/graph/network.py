@@ -44,8 +44,8 @@ class Network(BaseModel):
     nodes: list[Node] = []
     """The owner's id is `me`."""
     edges: list[Edge] = []
-    node_count: int = Field(0, description="How many nodes there are, with those that are left out.")
-    since: date | None = Field(None, description="The first day whose episodes are drawn.")
+    node_count: int = Field(default=0, description="How many nodes there are, with those that are left out.")
+    since: date | None = Field(default=None, description="The first day whose episodes are drawn.")
     notes: list[str]
 
 
