@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from servers import running
 
 from lifelog_core import notes
+from lifelog_core.days import now
+from lifelog_core.records import OWNER_SOURCE, Event
 
 pytestmark = pytest.mark.slow
 
@@ -73,8 +75,8 @@ def test_long_lists_are_whole_and_changes_are_undone(home, visit, serious_findin
         assert rule in server.get("/api/time/rules").json()["rules"]
         assert serious_findings(page) == []
 
-        for number in range(510):
-            home.decide(notes.WRITTEN, text=f"Seed {number}")
+        seeds = [Event(f"lifelog:{n}", OWNER_SOURCE, notes.WRITTEN, now(), {"text": f"Seed {n}"}) for n in range(510)]
+        home.ledger.add_events(seeds)
         page.goto("/notes?q=Seed&shown=500")
-        page.get_by_role("button", name="More").click()
-        expect(page.get_by_role("link", name="Seed")).to_have_count(510)
+        page.locator(".rest button").click()
+        expect(page.locator(".notes .listed")).to_have_count(510)

@@ -135,7 +135,8 @@ export function Rules({ report }) {
       <p class="meta">${t("The longest match wins. A change holds for past days too.")}</p>
       <form class="row" onSubmit=${submitted(add)}>
         <${Field} label=${t("Matches")}>
-          <input list="in-use" required size="14" maxlength="500" value=${pattern} onInput=${({ target }) => setPattern(target.value)} />
+          <input list="in-use" required size="14" maxlength="500" value=${pattern}
+            onInput=${({ target }) => setPattern(target.value)} />
         <//>
         <${Select} label=${t("Kind")} value=${kind} options=${Object.entries(ruleKinds())} choose=${setChosenKind} />
         <${Field} label=${t("Category")}><input name="category" list="categories" required size="10" maxlength="60" /><//>

@@ -67,7 +67,8 @@ export default function History({ query }) {
     <${Card}>
       <p class="meta">${t("Any change can be undone here, and so can an undo. What you forget is gone for good.")}</p>
       <div class="row filters">
-        <${Select} label=${t("Kind")} value=${kind} options=${kinds} choose=${(kind) => setQuery({ kind, shown: "" }, { push: true })} />
+        <${Select} label=${t("Kind")} value=${kind} options=${kinds}
+          choose=${(kind) => setQuery({ kind, shown: "" }, { push: true })} />
       </div>
       <${Loaded} from=${history}>
         ${({ changes, total }) => html`
