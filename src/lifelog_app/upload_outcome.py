@@ -30,8 +30,8 @@ class Outcome(BaseModel):
     episode_id: str | None = None
     first_day: date | None = None
     last_day: date | None = None
-    began: datetime | None = Field(None, description="For a single recording: its start, by the owner's clock.")
-    time_from: str = Field("", description="How that start is known.")
+    began: datetime | None = Field(default=None, description="For a single recording: its start, by the owner's clock.")
+    time_from: str = Field(default="", description="How that start is known.")
     is_time_guessed: bool = False
 
 

@@ -24,20 +24,22 @@ class Uploaded(BaseModel):
     new: int = 0
     forgotten: int = 0
     blocked: int = 0
-    unreadable: int = Field(0, description="`problems` names the first 100 of them.")
+    unreadable: int = Field(default=0, description="`problems` names the first 100 of them.")
     started: str = ""
     problems: list[str] = []
     remarks: list[str] = []
     chunk_ids: list[str] = []
-    uids: list[str] = Field([], description="Those of its earliest and its latest event.")
-    question: Question | None = Field(None, description="If there is one, nothing went in yet.")
-    waiting_id: str | None = Field(None, description="The id under which the file waits for the answer.")
+    uids: list[str] = Field(default=[], description="Those of its earliest and its latest event.")
+    question: Question | None = Field(default=None, description="If there is one, nothing went in yet.")
+    waiting_id: str | None = Field(default=None, description="The id under which the file waits for the answer.")
 
 
 class Answers(BaseModel):
     id: str = Field(description="A `waiting_id`, or the id of a failed file.")
     date_order: Literal["dmy", "mdy"] | None = None
-    me: str | None = Field(None, description="The owner's name among the senders. Empty if they are none of them.")
+    me: str | None = Field(
+        default=None, description="The owner's name among the senders. Empty if they are none of them."
+    )
 
 
 def take_upload(home: Home, path: Path, may_ask: bool) -> Uploaded:

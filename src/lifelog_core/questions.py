@@ -12,8 +12,10 @@ class Question(BaseModel):
         description="Whether the day or the month comes first; which sender is the owner; which of several people, "
         "or accounts, is meant; or whether to clear the keys that would go to another server."
     )
-    choices: list[str] = Field([], description="For `date_order`, the example's date by `dmy` and then by `mdy`.")
-    example: str = Field("", description="For `date_order`, a date as the file writes it.")
+    choices: list[str] = Field(
+        default=[], description="For `date_order`, the example's date by `dmy` and then by `mdy`."
+    )
+    example: str = Field(default="", description="For `date_order`, a date as the file writes it.")
 
 
 class QuestionError(LifelogError):

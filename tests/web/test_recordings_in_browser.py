@@ -96,7 +96,7 @@ def test_failure_is_retried_from_the_system_view(home, page, client):
     page.get_by_role("button", name="Undo").click()
     kept.write_text(kept.read_text().replace("not a time", "2026-03-02T09:00"))
     page.get_by_role("button", name="Retry").click()
-    expect(page.get_by_text("0 recordings · 1 event")).to_be_visible()
+    expect(page.locator(".toast")).to_contain_text("went through")
     expect(page.get_by_text("No day is pending")).to_be_visible()
 
 

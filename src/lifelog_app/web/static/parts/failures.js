@@ -28,10 +28,10 @@ function nameOf({ kind, name }) {
 }
 
 /**
- * Tries these again, waits for the work to end, and tells how it went.
+ * Tries these again, waits for the work to end, and tells how it went. Gives the ids that still fail.
  * @param {Failure[]} failures
  */
-async function retry(failures) {
+async function retryAndTell(failures) {
   await send("POST", "/api/retry", { ids: failures.map((failure) => failure.id) });
   await saved();
   // A file is read again by the request itself.
@@ -43,7 +43,7 @@ async function retry(failures) {
   if (failures.length > 1) toast(t("Tried {} again. Still failing: {}.", failures.length, left.length));
   else toast(left.length ? t("{} still fails.", nameOf(failures[0])) : t("{} went through.", nameOf(failures[0])));
   refresh();
-  return left.length > 0;
+  return left.map((failure) => failure.id);
 }
 
 /** @param {Failure} failure @param {boolean} dismissed */
@@ -54,13 +54,12 @@ async function setDismissed(failure, dismissed) {
   refresh();
 }
 
-/** @param {{failure: Failure}} props */
-function FailureRow({ failure }) {
+/** @param {{failure: Failure, failsAgain: boolean, retry: (failures: Failure[]) => Promise<void>}} props */
+function FailureRow({ failure, failsAgain, retry }) {
   const { id, at, day, question, is_dismissed: isDismissed } = failure;
   const name = nameOf(failure);
   const [retrying, dismissing] = [useAction(), useAction()];
-  const [failsAgain, setFailsAgain] = useState(false);
-  const tryAgain = () => retrying.run(async () => setFailsAgain(await retry([failure])));
+  const tryAgain = () => retrying.run(() => retry([failure]));
   const putAway = () =>
     dismissing.run(() => (failure.is_upload ? cancelUpload(id) : setDismissed(failure, !isDismissed)));
   const awayLabel = failure.is_upload ? t("Cancel") : isDismissed ? t("List it again") : t("Dismiss");
@@ -91,11 +90,18 @@ function FailureRow({ failure }) {
 export function Failures() {
   const { data, error } = useApi("/api/failures");
   const action = useAction();
+  // It is kept here, since a file's row is gone for the moment in which it is read again.
+  const [failingAgain, setFailingAgain] = useState([]);
+  async function retry(failures) {
+    const left = await retryAndTell(failures);
+    setFailingAgain((earlier) => [...earlier, ...left]);
+  }
   if (!data?.failures.length) return error?.status ? html`<${Problem} error=${error} />` : null;
   const listed = data.failures.filter((failure) => !failure.is_dismissed);
   const dismissed = data.failures.filter((failure) => failure.is_dismissed);
   const retriable = listed.filter((failure) => !failure.question);
-  const row = (failure) => html`<${FailureRow} key=${failure.id} failure=${failure} />`;
+  const row = (failure) =>
+    html`<${FailureRow} key=${failure.id} failure=${failure} failsAgain=${failingAgain.includes(failure.id)} retry=${retry} />`;
   return html`<${Card} title=${t("Needs your attention")}>
     ${listed.length ? html`<${LongList} name="failures" rows=${listed} step=${10} class="lines">${row}<//>` : html`<p>${t("Nothing does.")}</p>`}
     ${
