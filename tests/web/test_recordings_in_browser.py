@@ -37,6 +37,7 @@ def test_dropped_recording_is_played_across_chunks_corrected_and_its_voice_named
     page.evaluate(_DROP, ["2026-03-02 09.00.00.wav", base64.b64encode(sound).decode()])
     expect(page.locator(".uploads")).to_contain_text("Searchable now")
     expect(page.locator(".uploads")).to_contain_text("It began on 2 Mar 2026, 09:00")
+    eventually(lambda: not page.evaluate("fetch('/api/status').then((reply) => reply.json())")["working"])
     page.get_by_role("link", name="Open its day").click()
     title = page.locator(".journal .lead").first.inner_text()
     page.locator(".journal .lead").first.click()
