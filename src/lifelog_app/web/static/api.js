@@ -186,15 +186,3 @@ export function saved() {
     () => {},
   );
 }
-
-/** @deprecated Call `saved`. */
-export async function catchUp() {
-  await saved();
-  let status;
-  do {
-    await pause(1000);
-    status = await get("/api/status");
-  } while (status.working);
-  refresh();
-  return status;
-}

@@ -68,11 +68,8 @@ export function duration(seconds) {
 }
 
 export function bytes(size) {
-  const [unit, scale] = [
-    ["GB", 1e9],
-    ["MB", 1e6],
-    ["kB", 1e3],
-  ].find(([, least]) => size >= least) ?? ["B", 1];
+  const scales = { GB: 1e9, MB: 1e6, kB: 1e3 };
+  const [unit, scale] = Object.entries(scales).find(([, least]) => size >= least) ?? ["B", 1];
   return `${(size / scale).toLocaleString(language, { maximumFractionDigits: 1 })} ${unit}`;
 }
 

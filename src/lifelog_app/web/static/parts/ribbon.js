@@ -3,6 +3,7 @@ import { useApi } from "../api.js";
 import { clock, duration, kindName, minuteOfDay, t, told } from "../language.js";
 import { episodeLink } from "../router.js";
 import { html } from "../vendor/preact.js";
+import { categoryName } from "./categories.js";
 
 const LANES = {
   conversation: 0,
@@ -40,7 +41,7 @@ export function Ribbon({ day, episodes }) {
     label: `${clock(start)}–${clock(end)} ${name}`,
   });
   const pieces = [
-    ...joined(blocks).map((run) => piece(2, "work", run.start, run.end, run.name)),
+    ...joined(blocks).map((run) => piece(2, "work", run.start, run.end, categoryName(run.name))),
     ...episodes
       .filter(({ kind }) => kind in LANES)
       .map((entry) =>
