@@ -32,13 +32,14 @@ def test_dropped_recording_is_played_across_chunks_corrected_and_its_voice_named
     expect(page.get_by_role("heading", name="Drop a recording here")).to_be_visible()
     assert serious_findings(page) == []
     record(home, "2026-03-02T09:01:00", talk(say(HOLIDAY, BETH)))
-    record(home, "2026-03-03T09:00:00", talk(say(WINDOW, BETH), say(MARKET, BETH)))
-    sound = wav(tmp_path / "a.wav", talk(say(GARDEN, BETH))).read_bytes()
-    page.evaluate(_DROP, ["2026-03-02 09.00.00.wav", base64.b64encode(sound).decode()])
+    record(home, "2026-03-02T09:00:00", talk(say(GARDEN, BETH)))
+    sound = wav(tmp_path / "a.wav", talk(say(WINDOW, BETH), say(MARKET, BETH))).read_bytes()
+    page.evaluate(_DROP, ["2026-03-03 09.00.00.wav", base64.b64encode(sound).decode()])
     expect(page.locator(".uploads")).to_contain_text("Searchable now")
-    expect(page.locator(".uploads")).to_contain_text("It began on 2 Mar 2026, 09:00")
+    expect(page.locator(".uploads")).to_contain_text("It began on 3 Mar 2026, 09:00")
     eventually(lambda: not page.evaluate("fetch('/api/status').then((reply) => reply.json())")["working"])
     page.get_by_role("link", name="Open its day").click()
+    page.goto("/day/2026-03-02")  # A file is never joined to a device's chunks, so those are on a day of their own.
     title = page.locator(".journal .lead").first.inner_text()
     page.locator(".journal .lead").first.click()
 
