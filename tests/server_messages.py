@@ -16,7 +16,7 @@ _NEVER_SHOWN = re.compile(
 _CALLS = re.compile(r"\w*Error|[Ff]inding|Problem|Remark|Skipped|Failure|add_problem|partition_failure|refuse|Question")
 _LISTS = re.compile(r"notes|remarks|warnings|problems|failure|causes?")
 _FUNCTIONS = re.compile(r"\w*(notes?|notes_on|findings|problems|gaps|lost|advice|fault|_inexact)")
-_CONSTANTS = re.compile(r"_?(BY_\w+|LOST|CHOSEN|NOTHING_IS_CLOSE|BACKUPS|UNFORESEEN|TOO_L\w+|NO_[A-Z]+)")
+_CONSTANTS = re.compile(r"_?(BY_\w+|LOST|CHOSEN|NOTHING_IS_CLOSE|BACKUPS|UNFORESEEN|TOO_L\w+|LOCKED|NO_[A-Z]+)")
 
 
 def _name(node):

@@ -7,7 +7,6 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from lifelog_app.uploading import WAITS_FOR_ANSWER
-from lifelog_app.web.messages import all_without_commands
 from lifelog_core.errors import NotFoundError
 from lifelog_core.ids import digest, point_of
 from lifelog_core.questions import Question
@@ -67,7 +66,7 @@ def _failed_files(home: Home) -> Iterator[NamedFailure]:
             name=path.name,
             day=at.date(),
             at=at,
-            causes=all_without_commands(causes),
+            causes=causes,
             question=question,
             is_upload=causes == [WAITS_FOR_ANSWER],
         )
@@ -79,7 +78,7 @@ def _named(home: Home, partition: str, asset: str, failure: Failure) -> NamedFai
         kind="step",
         name=asset,
         day=None if partition == ALL_TIME else date.fromisoformat(f"{partition}-01"[:10]),
-        causes=all_without_commands([failure.cause]),
+        causes=[failure.cause],
     )
     try:
         item, _ = point_of(failure.id)

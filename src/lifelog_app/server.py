@@ -18,7 +18,6 @@ from lifelog_app import routes
 from lifelog_app.authentication import TokenRequired
 from lifelog_app.request_change import OneChangePerRequest
 from lifelog_app.request_home import CurrentSettings, LedgerRequired
-from lifelog_app.web.messages import without_commands
 from lifelog_app.web.pages import StrictHeaders, add_pages
 from lifelog_core.errors import ConflictError, LifelogError, NotFoundError, TooLargeError
 from lifelog_core.questions import Question, question_in
@@ -35,7 +34,7 @@ class Refusal(BaseModel):
     question: Question | None = None
 
 
-async def _refusal(request: Request, error: Exception) -> JSONResponse:
+async def _refusal(_request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:5])
         status, cause = 422, "; ".join(faults)
@@ -45,8 +44,6 @@ async def _refusal(request: Request, error: Exception) -> JSONResponse:
         status, cause = 503, f"The home folder cannot be used just now: {reason}"
     else:
         status, cause = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400), str(error)
-    if "x-lifelog" in request.headers:  # The web app sent it.
-        cause = without_commands(cause) or cause
     refusal = Refusal(detail=storable(cause), question=question_in(error))
     return JSONResponse(refusal.model_dump(exclude_none=True), status)
 

@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from lifelog_app.web.messages import without_commands
 from lifelog_core.chunk_metadata import is_undated
 from lifelog_core.days import DAY, day_of
 from lifelog_core.records import Chunk, Event
@@ -63,7 +62,7 @@ def _failure(home: Home, items: Collection[str], days: Collection[date], needs_s
         else:
             is_theirs = failure.id.partition("-")[0] in items
         if is_on_the_way and is_theirs:
-            return without_commands(failure.cause) or failure.cause
+            return failure.cause
     return ""
 
 

@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from lifelog_app.web.messages import all_without_commands
 from lifelog_core.errors import LifelogError, NotFoundError
 from lifelog_core.questions import Question, QuestionError
 from lifelog_ingest.import_questions import question_before_import
@@ -103,8 +102,8 @@ def _uploaded(report: ImportReport) -> Uploaded:
         blocked=report.blocked,
         unreadable=report.bad,
         started=report.started,
-        problems=all_without_commands(problems) + [f"{what}: {count:,}" for what, count in report.missed.items()],
-        remarks=all_without_commands(list(dict.fromkeys(report.remarks))),
+        problems=problems + [f"{what}: {count:,}" for what, count in report.missed.items()],
+        remarks=list(dict.fromkeys(report.remarks)),
         chunk_ids=report.chunk_ids,
         uids=[event.uid for event in (report.earliest, report.latest) if event],
     )

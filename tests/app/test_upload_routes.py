@@ -7,7 +7,6 @@ import pytest
 from samples import message, post
 from talking import quiet, wav
 
-from lifelog_app.web.messages import without_commands
 from lifelog_ingest import inbox
 from lifelog_resources.storage.stamps import Stamp, partition_failure
 
@@ -70,7 +69,6 @@ def test_failed_file_of_the_inbox_is_dismissed_brought_back_and_answered(home, c
     inbox.drain(home)
     (failure,) = failures(client)
     assert (failure["name"], failure["question"]["kind"]) == ("Call 05-03-2026 09.30.wav", "date_order")
-    assert "--" not in failure["causes"][0]
     assert client.delete("/api/uploads", params={"waiting_id": failure["id"]}).status_code == 400
     for is_dismissed in (True, False):
         client.post("/api/failures/dismissals", json={"id": failure["id"], "dismissed": is_dismissed})
@@ -96,26 +94,7 @@ def test_status_is_the_uploads_own(home, client, lifelog, tmp_path):
     assert outcome(client, upload(client, "memo 2026-03-22.wav", sound))["state"] == "forgotten"
 
 
-def test_forget_preview_has_titles_and_speakers_and_names_no_flag(home, client):
+def test_forget_preview_has_titles_and_speakers(home, client):
     post(home, message("m0", "2026-03-02T09:00", "The van comes at eight"))
     preview = client.post("/api/forget", json={"since": "2026-03-02T08:00", "until": "2026-03-02T10:00"}).json()
     assert [(bool(episode["title"]), episode["speakers"]) for episode in preview["episodes"]] == [(True, ["Lan"])]
-    refusal = client.post("/api/forget", json={"person": "Nobody"}, headers={"X-Lifelog": "1"})
-    assert refusal.json() == {"detail": "No one who spoke or wrote is named 'Nobody'."}
-
-
-@pytest.mark.parametrize(
-    ("message", "shown"),
-    [
-        ("there is none: run `lifelog backup DEST --daily`", "there is none"),
-        ("x is not here yet: `lifelog models pull` fetches it, or says why it cannot", "x is not here yet"),
-        ("What others said of them stays, unless you add --mentions.", "What others said of them stays."),
-        ("2 could not be read, and `lifelog sync` says why: a, b", "2 could not be read: a, b"),
-        ("They wait for mains power. `lifelog sync` runs them now.", "They wait for mains power."),
-        ("its name may mean a or b: put the year first, or give --at", "its name may mean a or b"),
-        ("ambiguous, as in 2/3/26: give `lifelog import` --date-order dmy", "ambiguous, as in 2/3/26"),
-        ("Nothing is named a--b.", "Nothing is named a--b."),
-    ],
-)
-def test_app_is_told_the_cause_without_the_command(message, shown):
-    assert without_commands(message) == shown

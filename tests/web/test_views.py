@@ -62,7 +62,7 @@ def addresses(demo):
         "/system": ".finding",
         "/settings": "main input",
         "/history": "main li",
-        "/setup": "main input",
+        "/setup": "main select",
     }
 
 

@@ -5,7 +5,6 @@ from pydantic import BaseModel, Field
 
 from lifelog_app.forgetting import carry_out, choose
 from lifelog_app.request_home import ServedHome
-from lifelog_app.web.messages import all_without_commands
 from lifelog_maintenance.forgetting.preview import Preview
 from lifelog_recall.episodes import outlines_by_id
 
@@ -36,5 +35,4 @@ def post_forget(home: ServedHome, body: ForgetRequest) -> Preview:
         if outline := outlines.get(episode.episode_id):
             episode.title, episode.speakers = outline.title, outline.speakers
     preview.notes += carry_out(erasure, patience=20) if body.confirm else []
-    preview.notes = all_without_commands(preview.notes)
     return preview

@@ -13,7 +13,6 @@ from lifelog_app.doctor import Finding, examine
 from lifelog_app.doctor.models import sent_outside
 from lifelog_app.request_home import ServedHome
 from lifelog_app.web.background_sync import BackgroundSync
-from lifelog_app.web.messages import all_without_commands, without_commands
 from lifelog_app.web.sign_in import cookie_name, end_session, set_cookie
 from lifelog_maintenance.backup import last_backup
 from lifelog_maintenance.reprocess import retry
@@ -96,9 +95,7 @@ def sign_out_all(home: ServedHome, response: Response) -> None:
 @router.get("/status")
 def get_status(home: ServedHome) -> Progress:
     working = home.shared(BackgroundSync).working
-    progress = Progress(**dict(status(home)), working=working)
-    progress.notes = all_without_commands(progress.notes)
-    return progress
+    return Progress(**dict(status(home)), working=working)
 
 
 @router.post("/sync", status_code=202)
@@ -130,10 +127,9 @@ def get_system(home: ServedHome) -> System:
     for path in home.root.iterdir():
         disk[_PARTS.get(path.name.partition(".")[0], "other")] += _size(path)
     free = shutil.disk_usage(home.root).free
-    findings = [finding.model_copy(update={"message": without_commands(finding.message)}) for finding in examine(home)]
     backup = last_backup(home)
     return System(
-        findings=findings,
+        findings=examine(home),
         disk=disk,
         disk_free=free,
         sent_outside=sent_outside(home),

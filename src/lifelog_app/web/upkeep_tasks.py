@@ -9,7 +9,6 @@ from typing import IO, Literal
 
 from pydantic import BaseModel
 
-from lifelog_app.web.messages import all_without_commands
 from lifelog_core.errors import ConflictError
 from lifelog_resources.home import Home
 
@@ -31,7 +30,7 @@ class Task(BaseModel):
 
 def _lines_of(file: IO[str]) -> list[str]:
     file.seek(0)
-    return all_without_commands([line.strip().removeprefix("Error: ") for line in file])
+    return [line.strip().removeprefix("Error: ") for line in file if line.strip()]
 
 
 class UpkeepTasks:
