@@ -13,9 +13,11 @@ _NEVER_SHOWN = re.compile(
     r"|export\w*|migrat\w*|receiver|postgres_migration|request_bodies|items)\.py|/(migrations|understanding|rendering)/"
 )
 """Modules that speak only to a terminal, an agent or a device, or that have both languages themselves."""
-_CALLS = re.compile(r"\w*Error|[Ff]inding|Problem|Remark|Skipped|Failure|add_problem|partition_failure|refuse|Question")
+_CALLS = re.compile(
+    r"\w*Error|[Ff]inding|Problem|Remark|Skipped|Failure|add_problem|partition_failure|refuse|Question|Fault"
+)
 _LISTS = re.compile(r"notes|remarks|warnings|problems|failure|causes?")
-_FUNCTIONS = re.compile(r"\w*(notes?|notes_on|findings|problems|gaps|lost|advice|fault|_inexact)")
+_FUNCTIONS = re.compile(r"\w*(notes?|notes_on|findings|problems|gaps|lost|advice|fault|_inexact|_left_behind)")
 _CONSTANTS = re.compile(r"_?(BY_\w+|LOST|CHOSEN|NOTHING_IS_CLOSE|BACKUPS|UNFORESEEN|TOO_L\w+|LOCKED|NO_[A-Z]+)")
 
 

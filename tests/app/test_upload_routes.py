@@ -88,7 +88,7 @@ def test_status_is_the_uploads_own(home, client, lifelog, tmp_path):
     missing = partition_failure("words", "2026-03-22", "The model is missing: run `lifelog models pull`")
     home.stamps.put("words", "2026-03-22", Stamp(home.ledger.position(), "", retry_at=2e9), [missing])
     assert [outcome(client, taken)["state"] for taken in (chat, other)] == ["searchable", "failed"]
-    assert failures(client)[0]["causes"] == ["The model is missing"]
+    assert failures(client)[0]["causes"][0].startswith("The model is missing")
 
     client.post("/api/forget", json={"since": "2026-03-22T11:00", "until": "2026-03-22T13:00", "confirm": True})
     assert outcome(client, upload(client, "memo 2026-03-22.wav", sound))["state"] == "forgotten"

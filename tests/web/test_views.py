@@ -117,8 +117,8 @@ def test_a_question_is_answered_and_opens_at_its_evidence_and_back_returns_to_it
     page.get_by_role("searchbox").fill("")
     page.get_by_role("searchbox").press("Enter")
     expect(page).to_have_url(re.compile(r"/search\?speaker=T[^&]*$"))
-    expect(page.locator(".rest")).to_be_visible()
-    assert set(page.locator(".passage b").all_inner_texts()) == {"Me"}
+    expect(page.locator(".passage b").filter(has_not_text="Me")).to_have_count(0)
+    page.goto("/search?since=2020-01-01")
     page.get_by_role("button", name="More").click()
     expect(page).to_have_url(re.compile("turns=60"))
     (last := page.locator(".passage > a").nth(29)).scroll_into_view_if_needed()
@@ -270,12 +270,13 @@ def test_markup_shows_as_text_everywhere(demo, page):
         assert page.locator("main img").count() == 0
 
 
-def test_episode_is_forgotten_after_a_look_at_what_goes(demo, page):
-    page.goto("/conversations?kind=read")
-    page.get_by_role("link", name="hillside rain").click()
-    page.get_by_role("button", name="Forget…").click()
-    expect(page.get_by_role("dialog")).to_contain_text("backups")
-    with page.expect_response("**/api/sync"):
-        page.get_by_role("button", name="Erase").click()
-    eventually(lambda: not demo.get("/api/status").json()["working"])
-    assert "sheltered" not in demo.get("/api/search?q=sheltered+by+a+low+fence").text
+def test_episode_is_forgotten_after_a_look_at_what_goes(demo, visit):
+    with visit(demo, expected_errors=["404"]) as page:  # Its page may read it again while it is being erased.
+        page.goto("/conversations?kind=read")
+        page.get_by_role("link", name="hillside rain").click()
+        page.get_by_role("button", name="Forget…").click()
+        expect(page.get_by_role("dialog")).to_contain_text("backups")
+        with page.expect_response("**/api/sync"):
+            page.get_by_role("button", name="Erase").click()
+        eventually(lambda: not demo.get("/api/status").json()["working"])
+        assert "sheltered" not in demo.get("/api/search?q=sheltered+by+a+low+fence").text

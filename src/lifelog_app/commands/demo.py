@@ -30,6 +30,7 @@ def command(port: int | None, no_open: bool) -> None:
     from lifelog_app.syncing import sync
     from lifelog_app.web.sign_in import sign_in_link
     from lifelog_resources.home import Home
+    from lifelog_resources.notifications import record_address
     from lifelog_resources.storage.config_file import save_settings
 
     # The owner's own variables could name their database, their folders or a paid model.
@@ -47,6 +48,7 @@ def command(port: int | None, no_open: bool) -> None:
         note("Making a fictional week. It is deleted when you stop this with Ctrl-C.")
         save_settings(Path(folder, "config.toml"), **settings)
         fill(home := Home())
+        record_address(home, f"http://127.0.0.1:{port}")
         for cause in dict.fromkeys(failure.cause for failure in sync(home)):
             note(f"Part of it could not be made: {cause}")
         say(link := sign_in_link(home, f"http://127.0.0.1:{port}"))

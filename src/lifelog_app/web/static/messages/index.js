@@ -9,12 +9,18 @@ const JOINT = /(?<=\.) (?=[A-Z`])|: |; /;
 
 const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
+/** A value that opens a sentence holds no colon, or "a.pdf: " would be taken for a part of that sentence's subject. */
+function formOf(parts) {
+  const form = parts.map(escaped).join("(.*?)");
+  return new RegExp(`^${form.replace(/^\(\.\*\?\) /, "((?:(?!: ).)*?) ")}$`, "s");
+}
+
 /** The most particular first. */
 function patternsOf(wordings) {
   return Object.entries(wordings)
     .map(([template, wording]) => ({ parts: template.split("{}"), wording }))
     .sort((first, other) => other.parts.join("").length - first.parts.join("").length)
-    .map(({ parts, wording }) => ({ parts, wording, form: new RegExp(`^${parts.map(escaped).join("(.*?)")}$`, "s") }));
+    .map(({ parts, wording }) => ({ parts, wording, form: formOf(parts) }));
 }
 
 const patterns = {};

@@ -8,6 +8,7 @@ export default {
   "Change it only here": "Chỉ đổi ở đây",
   "Details": "Thông tin",
   "E-mail": "E-mail",
+  "Each part has only its strongest entries. People and Search have the rest.": "Mỗi phần chỉ có những dòng nổi bật nhất. Phần còn lại có ở Mọi người và Tìm kiếm.",
   "Employer": "Nơi làm việc",
   "Episodes before {} are not drawn.": "Các mục trước {} không được vẽ.",
   "Episodes before {} are too many to draw. Choose an earlier date for those.": "Các mục trước {} quá nhiều nên không vẽ hết. Hãy chọn một ngày sớm hơn để xem.",

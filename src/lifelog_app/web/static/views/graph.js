@@ -119,6 +119,7 @@ function Portrait() {
     <${Loaded} from=${useApi("/api/profile", { language })}>
       ${({ sections, notes }) => html`${sections.filter(({ entries }) => entries.length).map(section)}<${Notes} notes=${notes} />`}
     <//>
+    <p class="meta">${t("Each part has only its strongest entries. People and Search have the rest.")}</p>
   <//>`;
 }
 
