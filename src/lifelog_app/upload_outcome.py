@@ -60,7 +60,8 @@ def _failure(home: Home, items: Collection[str], days: Collection[date], needs_s
         if is_partition_failure(failure):
             is_theirs = partition in map(str, days)
         else:
-            is_theirs = failure.id.partition("-")[0] in items
+            item_id = failure.id.split("-")[0]  # An episode's id is its first item's, a hyphen and an offset.
+            is_theirs = item_id in items
         if is_on_the_way and is_theirs:
             return failure.cause
     return ""

@@ -131,6 +131,8 @@ class _DecisionPresenter:
             case "recording":
                 shown.since = self.names.clock.shown(datetime.fromisoformat(decision.text("from")))
                 shown.episode_id = decision.text("chunk_id")
+                if chunk := self._home.ledger.chunk(shown.episode_id):
+                    shown.subject = str(chunk.metadata.get("file_name", ""))
             case "note":
                 self._tell_note(decision, shown)
             case "time" if decision.type == RULE_SET:

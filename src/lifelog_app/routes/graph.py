@@ -71,8 +71,9 @@ def get_timeline(
     limit: int = DEFAULT_LIMIT,
     kind: Annotated[list[str] | None, Query()] = None,
     speaker: Annotated[list[str] | None, Query()] = None,
+    language: Language = None,
 ) -> Timeline:
-    return timeline(home, topic, since, until, limit, kinds_of(kind), speaker or ())
+    return timeline(home, topic, since, until, limit, kinds_of(kind), speaker or (), language)
 
 
 @router.get("/facts")

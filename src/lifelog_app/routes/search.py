@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from lifelog_app.request_home import ServedHome
+from lifelog_app.routes.graph import Language
 from lifelog_recall.arguments import kinds_of
 from lifelog_recall.search import DEFAULT_TURNS, SearchAnswer, search
 
@@ -23,6 +24,7 @@ def find(
     marked: bool = False,
     turns: int = DEFAULT_TURNS,
     offset: int = 0,
+    language: Language = None,
 ) -> SearchAnswer:
     """The passages that best answer `q`, with at most `turns` turns in all."""
     return search(
@@ -36,4 +38,5 @@ def find(
         marked=marked,
         turns=turns,
         offset=offset,
+        language=language,
     )

@@ -63,7 +63,8 @@ async def post_voice(request: Request, home: ServedHome) -> None:
         try:
             await run_in_threadpool(enroll, home, staged, me=True)
         except LifelogError as error:
-            raise type(error)(str(error).replace(f"{staged.name}: ", "The voice was not learned: ", 1)) from None
+            cause = str(error).removeprefix(f"{staged.name}: ")  # The temporary file's name would mean nothing.
+            raise type(error)(f"The voice was not learned: {cause}") from None
 
 
 @router.post("/clients")

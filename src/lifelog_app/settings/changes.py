@@ -17,15 +17,18 @@ from lifelog_resources.home import Home
 from lifelog_resources.storage.config_file import save_settings
 
 
-def change_settings(home: Home, values: dict[str, Any], reached_at: str = "") -> SettingsChange | None:
-    """A value of None puts the default back. Gives the change, or None if everything was so already."""
+def change_settings(home: Home, values: dict[str, Any], request_host: str = "") -> SettingsChange | None:
+    """A value of None puts the default back. Gives the change, or None if everything was so already.
+
+    `request_host` is the name by which the caller reaches the server. A change that would lock it out is refused.
+    """
     with home.lock("settings"):
-        if change := _apply(home, values, reached_at):
+        if change := _apply(home, values, request_host):
             write_history(home, [change, *read_history(home)])
         return change
 
 
-def undo_change(home: Home, change_id: str, cleared_keys: list[str], reached_at: str = "") -> None:
+def undo_change(home: Home, change_id: str, cleared_keys: list[str], request_host: str = "") -> None:
     """Put back what the change replaced. That is a change too, and can be undone in turn."""
     with home.lock("settings"):
         history = read_history(home)
@@ -34,12 +37,12 @@ def undo_change(home: Home, change_id: str, cleared_keys: list[str], reached_at:
         if change.is_undone:
             raise ConflictError("That change is already undone.")
         earlier_values = {value.name: value.before for value in change.values if value.is_undoable}
-        undoing = _apply(home, earlier_values | dict.fromkeys(filter(is_key, cleared_keys)), reached_at)
+        undoing = _apply(home, earlier_values | dict.fromkeys(filter(is_key, cleared_keys)), request_host)
         change.is_undone = True
         write_history(home, [undoing, *history] if undoing else history)
 
 
-def _apply(home: Home, values: dict[str, Any], reached_at: str) -> SettingsChange | None:
+def _apply(home: Home, values: dict[str, Any], request_host: str) -> SettingsChange | None:
     for name in values:
         _check_changeable(name)
     home.follow_config()
@@ -49,7 +52,7 @@ def _apply(home: Home, values: dict[str, Any], reached_at: str) -> SettingsChang
     changed = [name for name in given if getattr(new, name) != getattr(old, name)]
     for name in changed:
         try:
-            check_value(name, old, new, reached_at)
+            check_value(name, old, new, request_host)
         except LifelogError as error:
             raise LifelogError(f"{name}: {error}") from None
     if keys := [key for key in redirected_keys(old, new) if key not in given]:

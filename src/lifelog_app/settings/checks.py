@@ -16,8 +16,8 @@ def _is_web_address(text: str) -> bool:
     return text.startswith(("http://", "https://")) and bool(host_name(text))
 
 
-def check_value(name: str, old: Settings, new: Settings, reached_at: str) -> None:
-    """Refuse what could not work. `reached_at` is the host name by which the owner now reaches the server."""
+def check_value(name: str, old: Settings, new: Settings, request_host: str) -> None:
+    """Refuse what could not work. `request_host` is the host name by which the owner now reaches the server."""
     value = getattr(new, name)
     added = [entry for entry in value if entry not in getattr(old, name)] if isinstance(value, tuple) else []
     if isinstance(value, float) and not math.isfinite(value):
@@ -35,8 +35,8 @@ def check_value(name: str, old: Settings, new: Settings, reached_at: str) -> Non
         for host in added:
             if not host_name(host) or " " in host:
                 raise LifelogError(f"{host[:80]} is not a host name.")
-        if reached_at and reached_at not in LOOPBACK | set(map(host_name, value)):
-            raise LifelogError(f"This browser reaches the server as {reached_at}, and would be locked out.")
+        if request_host and request_host not in LOOPBACK | set(map(host_name, value)):
+            raise LifelogError(f"This browser reaches the server as {request_host}, and would be locked out.")
 
 
 def _check_folder(typed: str, is_pattern: bool = False) -> None:

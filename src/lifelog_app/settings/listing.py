@@ -52,7 +52,7 @@ def _kind_of(annotation: Any) -> Kind:
 
 
 def list_settings(home: Home) -> list[Setting]:
-    values = dict(home.settings) | {"timezone": home.zone.key}
+    values = dict(home.settings) | {"timezone": home.zone.key, "token": home.token}
     return [
         Setting(
             name=name,

@@ -118,6 +118,8 @@ def _sentence(statement: Statement, who: str, text: str) -> str:
         return text
     if statement.kind == "follow_up":
         return _say(_FOLLOW_UPS[statement.predicate], text)
+    if statement.about:  # `text` is then another's request, which must not pass for the promise.
+        text = f"{inert(' '.join(statement.quote.split())[:_LONGEST_TEXT])} (“{text}”)"
     if statement.to:
         return _say("{} promised {}: {}", name, mention(statement.to), text)
     return _say("{} took on: {}", name, text) if who else text

@@ -25,7 +25,8 @@ from lifelog_resources.ledger.moving import move_chunks
 from lifelog_resources.voices import decisions as voices
 from lifelog_resources.voices.keys import ME
 
-_REVERSED_TYPES = (*notes.TYPES, MOVED.name)
+_UNDONE_BY_INVERSE = (*notes.TYPES, MOVED.name)
+"""Others build on these, so they stay in force, and an undo makes the opposite change."""
 
 
 def undo_change(home: Home, change_id: str) -> None:
@@ -34,9 +35,10 @@ def undo_change(home: Home, change_id: str) -> None:
         history, change = find_change(home, change_id)
         if history.is_undone(change):
             raise ConflictError("That change is already undone.")
-        subjects, redo = home.ledger.events_by_uid(change.subjects), change.takes_back
+        subjects = home.ledger.events_by_uid(change.subjects)
+        redo = change.takes_back  # To undo an undo is to redo.
         _check_voices(home, subjects, redo)
-        own = home.ledger.events_by_uid([row.uid for row in change.rows if row.type in _REVERSED_TYPES])
+        own = home.ledger.events_by_uid([row.uid for row in change.rows if row.type in _UNDONE_BY_INVERSE])
         if of_notes := [decision for decision in own if decision.type in notes.TYPES]:
             reverse_changes(home, of_notes)
         for move in filter(MOVED.has, reversed(own)):
@@ -46,10 +48,11 @@ def undo_change(home: Home, change_id: str) -> None:
 
 
 def _record(home: Home, decision: Event, redo: bool) -> None:
+    """A correction has an undo of its own. With `hides`, `Ledger.decisions` leaves the decision out."""
     undo = {"undoes": decision.uid, "type": decision.type, "redo": redo}
     if KIND_OF[decision.type] == "correction":
         record_undo(home, decision, redo=redo)
-    elif decision.type in _REVERSED_TYPES:
+    elif decision.type in _UNDONE_BY_INVERSE:
         home.decide(UNDONE, **undo)
     else:
         home.decide(UNDONE, **undo, hides=True, **_routing_fields(decision))
@@ -99,5 +102,9 @@ def _voices_without_sound(standing: Sequence[Event], every: Sequence[Event]) -> 
 
 
 def _first_decisions(decisions: Sequence[Event]) -> dict[str, Event]:
-    named = ((decision.text(field), decision) for decision in reversed(decisions) for field in ("voice", "into"))
-    return {voice: decision for voice, decision in named if voice}
+    """The earliest decision that names each voice."""
+    first: dict[str, Event] = {}
+    for decision in decisions:
+        for voice in filter(None, map(decision.text, ("voice", "into"))):
+            first.setdefault(voice, decision)
+    return first

@@ -26,9 +26,9 @@ def rename_person(home: Home, name: str, new_name: str) -> None:
             raise LifelogError("That is already you.")
         name_voice(home, ME, new_name, me=True)
     elif is_owners_name:
-        _link_all(home, person, people.names, ME)
+        _rename_handles_and_voices(home, person, people.names, ME)
     else:
-        _link_all(home, person, people.names, new_name)
+        _rename_handles_and_voices(home, person, people.names, new_name)
 
 
 def _called(people: People, name: str) -> Person:
@@ -38,8 +38,8 @@ def _called(people: People, name: str) -> Person:
     raise NotFoundError("No one has that name.")
 
 
-def _link_all(home: Home, person: Person, names: Names, new_name: str) -> None:
-    """Lead each name that the person's handles now end in to the new one."""
+def _rename_handles_and_voices(home: Home, person: Person, names: Names, new_name: str) -> None:
+    """Each of the person's handles and voices now shows under some name. Link or rename each of those names."""
     links, voices = Links(home), DecidedVoices.of(home)
     old_names = {}
     for node in person.nodes:
@@ -71,11 +71,11 @@ def identify_speaker(home: Home, episode_id: str, key: str, name: str, *, everyw
     if not key.startswith(VOICE_PREFIX):
         _link_sender(home, key, transcript.episode.source, checked_name(name))
     elif voice and (everywhere or chosen_voice(key) or _is_unknown(home, voice)):
-        name_voice(home, voice, name)
+        name_voice(home, voice, name)  # In every episode that it is heard in.
     elif kind_named(transcript.episode.kind).spoken:
-        name_speaker(home, episode_id, key, name)
+        name_speaker(home, episode_id, key, name)  # Here alone, since it was matched to the wrong voice or to none.
     else:
-        name_numbered_speaker(home, key, name)
+        name_numbered_speaker(home, key, name)  # An imported transcript has no sound.
 
 
 def _is_unknown(home: Home, voice: str) -> bool:

@@ -59,6 +59,7 @@ def timeline(
     limit: int = DEFAULT_LIMIT,
     kinds: Collection[str] | None = None,
     speakers: Collection[str] = (),
+    language: str | None = None,
 ) -> Timeline:
     """Up to `limit` turns that name the topic, as many that go on with it in the same chats, and its facts.
 
@@ -66,7 +67,7 @@ def timeline(
     """
     if not 1 <= limit <= MOST:
         raise LifelogError(f"limit must be from 1 to {MOST}")
-    topic, presenter = asked(topic, "a topic"), FactPresenter(home, kinds)
+    topic, presenter = asked(topic, "a topic"), FactPresenter(home, kinds, language=language)
     first, last = period(since, until, home.zone)
     found = search(home, topic, since=first, until=last, kinds=kinds, speakers=speakers, turns=limit)
     start, end = start_of(first, home.zone) if first else None, start_of(last + DAY, home.zone) if last else None

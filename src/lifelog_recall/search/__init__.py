@@ -50,6 +50,7 @@ def search(
     marked: bool = False,
     turns: int = DEFAULT_TURNS,
     offset: int = 0,
+    language: str | None = None,
 ) -> SearchAnswer:
     """`offset` passes over that many of the best turns. With filters, an empty query gives the newest turns."""
     if turns < 1 or offset < 0 or turns + offset > MOST_TURNS:
@@ -83,7 +84,9 @@ def search(
         if ranking.closeness <= FAR and not where.narrows():
             del ranking.turns[_WHEN_NOTHING_IS_CLOSE:]
     facts, lost = closest(
-        FactPresenter(home, kinds, names), question.text, FactFilter(None, kinds, where.start, where.end)
+        FactPresenter(home, kinds, names, language=language),
+        question.text,
+        FactFilter(None, kinds, where.start, where.end),
     )
     if offset or labels or where.places or marked:  # A fact does not know the place or the marks of its turn.
         facts = []

@@ -102,7 +102,7 @@ class History:
         self._rows = [
             row
             for row in rows
-            if row.position <= (until or row.position) and (row.type in KIND_OF or row.uid in self._undos)
+            if (not until or row.position <= until) and (row.type in KIND_OF or row.uid in self._undos)
         ]
 
     def changes(self) -> list[Change]:

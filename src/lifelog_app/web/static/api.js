@@ -18,6 +18,7 @@ export const shared = {
   toast: "",
   /** @type {(() => unknown) | null} */
   undo: null,
+  undoLabel: "",
 };
 
 /** @param {Partial<typeof shared>} values */
@@ -46,8 +47,8 @@ let toastTimer;
  * @param {string} text
  * @param {() => unknown} [undo]
  */
-export function toast(text, undo = null) {
-  change({ toast: text, undo });
+export function toast(text, undo = null, undoLabel = t("Undo")) {
+  change({ toast: text, undo, undoLabel });
   clearTimeout(toastTimer);
   if (!undo) toastTimer = setTimeout(() => change({ toast: "" }), 6000);
 }

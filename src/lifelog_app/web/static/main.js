@@ -119,7 +119,7 @@ function App() {
       ${down} ${session.demo && html`<p class="banner">${t("This is a demo. Everyone and everything in it is fictional.")}</p>`}
       <${Uploads} />
       <${View} key=${route.view} route=${route} />
-      <div class="toast" role="status">${toast && html`<p>${toast} ${undo && html`<button class="small" onClick=${undo}>${t("Undo")}</button>`}</p>`}</div>
+      <div class="toast" role="status">${toast && html`<p>${toast} ${undo && html`<button class="small" onClick=${undo}>${shared.undoLabel}</button>`}</p>`}</div>
     </main>
     ${"ask" in route.query && html`<${Palette} query=${route.query} />`}
   `;

@@ -87,16 +87,30 @@ export const personLink = (name) => `/people/${encodeURIComponent(name)}`;
 /** @param {string} about */
 export const briefLink = (about) => `/brief/${encodeURIComponent(about)}`;
 
+const CONTROLS = "a, button, summary, [role=button], [role=option], [type=checkbox], label:has([type=checkbox])";
+const DOUBLE_TAP_MS = 450;
+const DOUBLE_TAP_PIXELS = 12;
+let lastClick = { control: null, at: -Infinity, x: 0, y: 0 };
+
+/** A touch screen counts no double clicks. One shows as a second tap on a row that slid into the place of the first. */
+function isSecondTapOnAnotherRow(event, control) {
+  const isSameSpot = Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < DOUBLE_TAP_PIXELS;
+  const isSoon = event.timeStamp - lastClick.at < DOUBLE_TAP_MS;
+  return event.detail === 1 && isSameSpot && isSoon && control.closest("li") && !lastClick.control.isConnected;
+}
+
 // A double click acts once. Its second click would land on whatever the first brought under the pointer.
 addEventListener(
   "click",
   (event) => {
-    const control = /** @type {Element} */ (event.target).closest?.(
-      "a, button, summary, [role=button], [role=option], [type=checkbox], label:has([type=checkbox])",
-    );
-    if (event.detail < 2 || !control || control.closest("[data-repeats], [contenteditable=true]")) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    const control = /** @type {Element} */ (event.target).closest?.(CONTROLS);
+    if (!control || control.closest("[data-repeats], [contenteditable=true]")) return;
+    if (event.detail > 1 || isSecondTapOnAnotherRow(event, control)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (control.closest("li")) {
+      lastClick = { control, at: event.timeStamp, x: event.x, y: event.y };
+    }
   },
   { capture: true },
 );

@@ -42,6 +42,7 @@ _SHARED_MAILBOX = any_of(
     "info|hello|contact|support|help|helpdesk|service|admin|office|sales|billing|accounts|payroll|hr|jobs|careers|team",
     "claims|bookings?|orders|enquiries|no-?reply|cskh|hotro|lienhe|tuyendung|ketoan|vanthu|kinhdoanh",
 )
+_DEADLINE = re.compile(r"\b(?:by|before|until|due|trước|truoc|hạn|chậm nhất)(?: là| on| the| ngày| ngay)* $", re.I)
 _UNIT = any_of("years?|months?|weeks?|days?|hours?|people|[ap]m|tuổi|người|giờ|triệu")
 _SUPPOSES = re.compile(
     any_of("imagine|what if|if i (?:was|were)|wish|giá mà|ước gì|giả sử").pattern + "[^.!?,]*$", re.IGNORECASE
@@ -99,7 +100,11 @@ def candidates_in(exchange: Exchange, at: int) -> Iterator[Candidate]:
     if _DIGIT.search(text) or exchange.last_brought_up("address", at) is not None:
         spans["address"] = list(address_spans(text))
     if exchange.is_in_the_air("birthday", at):
-        spans["birthday"] = [found.span() for found in DATE.finditer(text) if not _UNIT.match(text, found.end() + 1)]
+        spans["birthday"] = [
+            found.span()
+            for found in DATE.finditer(text)
+            if not _UNIT.match(text, found.end() + 1) and not _DEADLINE.search(text, 0, found.start())
+        ]
     if exchange.is_in_the_air("allergy", at):
         spans["allergy"] = list(allergen_spans(text, exchange.is_reply("allergy", at)))
     is_reply = exchange.is_reply("employer", at)

@@ -53,6 +53,8 @@ export default {
   "{} days: see `lifelog status`": "{} days",
   "{} in {} could not be read, and `lifelog sync` says why: {}": "{} in {} could not be read: {}",
   "{} is damaged, and was left out. `lifelog check` starts it afresh.": "{} is damaged, and was left out. A check starts it afresh.",
+  "{} is no date and time, read as dmy": "{} is no date and time, read with the day first",
+  "{} is no date and time, read as mdy": "{} is no date and time, read with the month first",
   "{} is taken as you, as in an earlier import. `--me` gives another name.": "{} is taken as you, as in an earlier import.",
   "{} was damaged, and is started afresh. `lifelog sync` refills it.": "{} was damaged, and is started afresh. The next sync refills it.",
   "{}: `lifelog sync` makes it again.{}": "{}: the next sync makes it again.{}",

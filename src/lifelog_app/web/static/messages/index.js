@@ -23,10 +23,14 @@ function patternsOf(wordings) {
     .map(({ parts, wording }) => ({ parts, wording, form: formOf(parts) }));
 }
 
+/** A message with no command of its own is known too, since its cause may have one. */
+const allInEnglish = () =>
+  Object.fromEntries(Object.keys(vietnamese).map((template) => [template, english[template] ?? template]));
+
 const patterns = {};
 
 function worded(message, language) {
-  const known = (patterns[language] ??= patternsOf(language === "vi" ? vietnamese : english));
+  const known = (patterns[language] ??= patternsOf(language === "vi" ? vietnamese : allInEnglish()));
   const fits = ({ parts, form }) => parts.every((part) => message.includes(part)) && form.test(message);
   const pattern = message.length <= LONGEST_MATCHED && known.find(fits);
   if (pattern) {

@@ -39,7 +39,7 @@ const WORDINGS = {
   person_split: ({ subject }) => [t("Name split from a person"), person(subject)],
   voice_enrolled: ({ value }) => [t("Voice enrolled"), person(value)],
   voice_named: ({ subject, value }) => [
-    t("Voice named"),
+    subject === "me" || subject === "Me" ? t("Your name set") : t("Voice named"),
     subject ? `${person(subject)} → ${person(value)}` : person(value),
   ],
   voices_merged: ({ subject, value }) => [t("Voices merged"), `${voice(subject)} → ${voice(value)}`],
@@ -48,7 +48,10 @@ const WORDINGS = {
   text_corrected: wordsChange,
   speaker_corrected: speakerChange,
   sender_corrected: speakerChange,
-  recording_moved: ({ since }) => [t("Recording's time changed"), t("It began at {} before.", momentName(since))],
+  recording_moved: ({ since, subject }) => [
+    t("Recording's time changed"),
+    `${subject} ${t("It began at {} before.", momentName(since))}`.trim(),
+  ],
   note_written: ({ subject }) => [t("Note written"), subject],
   note_edited: ({ subject }) => [t("Note edited"), subject],
   note_deleted: ({ subject }) => [t("Note deleted"), subject],

@@ -40,6 +40,7 @@ export function CommitmentRow({ commitment }) {
   const { id, text, quote, status, due, closed_by: closing } = commitment;
   // lifelog never rewords, so a text of its own finding that is not the quote is the request that was accepted.
   const answersRequest = commitment.found_by === "lifelog" && !text.includes(quote) && !quote.includes(text);
+  const isSpoken = !commitment.uid; // Only a written turn has an event.
   const action = useAction();
   const [isDating, setIsDating] = useState(false);
   const set = (values, told) =>
@@ -50,7 +51,7 @@ export function CommitmentRow({ commitment }) {
   function ticked(event) {
     event.preventDefault(); // The box shows what the server has.
     if (status === "done") reopen();
-    else set({ status: "done" }, t("Marked as done."));
+    else set({ status: "done" }, t("Done: {}", quote));
   }
   const parties = [who(commitment.who) || t("Someone"), commitment.to && who(commitment.to)]
     .filter(Boolean)
@@ -75,12 +76,12 @@ export function CommitmentRow({ commitment }) {
           ${commitment.suggested && html`<span class="kind level-warn">${t("unsure")}</span>`}
           ${commitment.found_by === "agent" && html`<span class="kind">${t("by an agent")}</span>`}
           <span class="grow" />
-          ${!commitment.uid && html`<${Hear} episodeId=${commitment.episode_id} turn=${commitment.turn} />`}
+          ${isSpoken && html`<${Hear} episodeId=${commitment.episode_id} turn=${commitment.turn} />`}
           <button class="bare small" aria-expanded=${isDating} onClick=${() => setIsDating(!isDating)}>${t("Change date")}</button>
           ${
             status === "dismissed"
               ? html`<button class="bare small" onClick=${reopen}>${t("Reopen")}</button>`
-              : html`<button class="bare small" onClick=${() => set({ status: "dismissed" }, t("Dismissed."))}>${t("Dismiss")}</button>`
+              : html`<button class="bare small" onClick=${() => set({ status: "dismissed" }, t("Dismissed: {}", quote))}>${t("Dismiss")}</button>`
           }
         </div>
         ${

@@ -9,7 +9,7 @@ const LANES = {
   conversation: 0,
   meeting: 0,
   transcript: 0,
-  calendar: 0,
+  calendar: 4,
   chat: 1,
   mail: 1,
   note: 1,
@@ -63,7 +63,7 @@ export function Ribbon({ day, episodes }) {
   const first = Math.floor(Math.min(420, ...pieces.map(({ from }) => from)) / 120) * 120;
   const last = Math.min(Math.ceil(Math.max(1200, ...pieces.map(({ to }) => to + 1)) / 120) * 120, 1440);
   const share = (minutes) => `${(100 * minutes) / (last - first)}%`;
-  const lanes = [t("Talk"), t("Written"), t("Work"), t("Gaps")];
+  const lanes = [t("Talk"), t("Written"), t("Work"), t("Gaps"), t("Calendar")];
   return html`
     <section class="card ribbon" aria-label=${t("The day at a glance")}>
       ${lanes.map((name, lane) => {

@@ -6,10 +6,7 @@ export const settingGroups = () => ({
   general: {
     title: t("General"),
     settings: {
-      language: [
-        t("Languages that you speak"),
-        t("Codes such as vi and en, the main one first. With none, it is detected."),
-      ],
+      language: [t("Languages that you speak"), t("The main one first. With none, it is detected.")],
       hosts: [t("Other names of this server"), t("Such as its Tailscale name, for your phone.")],
       timezone: [t("Home time zone"), t("Days begin and end by its clock.")],
       token: [t("Owner's token"), t("Agents and browsers sign in with it.")],

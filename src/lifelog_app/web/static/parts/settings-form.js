@@ -4,6 +4,7 @@ import { t, told } from "../language.js";
 import { html, useState } from "../vendor/preact.js";
 import { Problem } from "./basics.js";
 import { wordsOf } from "./setting-words.js";
+import { SpokenLanguages } from "./spoken-languages.js";
 
 /** @import { Refusal } from "../api.js" */
 /** @import { components } from "../../../../../web/types/routes.js" */
@@ -56,6 +57,10 @@ function Control({ setting, typed, type }) {
       <input ...${text} class="grow" type="password" autocomplete="new-password" placeholder=${isSet ? t("Set, and never shown") : t("Not set")} />
       ${isSet && !disabled && html`<button type="button" onClick=${() => type(null)}>${t("Clear")}</button>`}
     </div>`;
+  }
+  if (name === "language") {
+    const [chosen, choose] = [text.value.split("\n").filter(Boolean), (codes) => type(codes.join("\n"))];
+    return html`<${SpokenLanguages} id=${common.id} chosen=${chosen} disabled=${disabled} choose=${choose} />`;
   }
   if (kind === "switch")
     return html`<input ...${common} type="checkbox" checked=${typed ?? setting.value} onChange=${(event) => type(event.target.checked)} />`;

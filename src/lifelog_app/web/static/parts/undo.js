@@ -11,6 +11,7 @@ let lastWrite = Promise.resolve();
  * @param {() => Promise<Result>} write
  */
 async function withChanges(write) {
+  // No change lies past the largest number, so this asks for the ledger's position alone.
   const { position } = await get("/api/history", { after: Number.MAX_SAFE_INTEGER });
   const result = await write();
   // The write is done, so a connection that is lost now costs only the Undo button.
@@ -26,7 +27,7 @@ async function withChanges(write) {
  * @param {() => Promise<Result>} write
  * @returns {Promise<Result>}
  */
-export async function changed(text, write) {
+export async function changed(text, write, undoLabel = t("Undo")) {
   const writing = lastWrite.then(() => withChanges(write));
   lastWrite = writing.then(
     () => {},
@@ -38,7 +39,7 @@ export async function changed(text, write) {
     toast("");
     return undoChanges(ids).catch((error) => toast(told(error.message)));
   };
-  toast(typeof text === "function" ? text(result) : text, ids.length ? undo : null);
+  toast(typeof text === "function" ? text(result) : text, ids.length ? undo : null, undoLabel);
   return result;
 }
 
@@ -47,7 +48,9 @@ export async function changed(text, write) {
  * @param {string[]} ids
  * @returns {Promise<void>}
  */
-export const undoChanges = (ids) =>
-  changed(t("Undone."), async () => {
+export function undoChanges(ids) {
+  async function write() {
     for (const id of ids) await send("POST", `/api/history/${id}/undo`);
-  });
+  }
+  return changed(t("Undone."), write, t("Redo"));
+}

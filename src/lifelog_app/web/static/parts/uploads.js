@@ -1,7 +1,8 @@
 // Files dropped anywhere on the app, each followed until it is searchable.
 import { refresh, send, url, useAction, useShared } from "../api.js";
 import { t, told } from "../language.js";
-import { html, useEffect } from "../vendor/preact.js";
+import { useRoute } from "../router.js";
+import { html, useEffect, useRef, useState } from "../vendor/preact.js";
 import { Problem } from "./basics.js";
 import { ImportQuestion } from "./import-question.js";
 import { Rest, useShown } from "./lists.js";
@@ -102,14 +103,32 @@ export function Uploads() {
     for (const type of types) addEventListener(type, dragged);
     return () => types.forEach((type) => removeEventListener(type, dragged));
   }, []);
+  // Once the owner goes on to another page, what was taken in folds into one line.
+  const { view, id } = useRoute();
+  const [foldedIds, setFoldedIds] = useState([]);
+  const openedOn = useRef(`${view}/${id}`);
+  useEffect(() => {
+    if (openedOn.current !== `${view}/${id}`) setFoldedIds(rows.filter(isTakenIn).map((row) => row.id));
+    openedOn.current = `${view}/${id}`;
+  }, [view, id]);
+  const unfolded = rows.filter((row) => !foldedIds.includes(row.id));
   // Where not all fit, those that are under way or need the owner come first.
-  const ordered = rows.length > shown ? [...rows.filter((row) => !isTakenIn(row)), ...rows.filter(isTakenIn)] : rows;
+  const ordered =
+    unfolded.length > shown ? unfolded.toSorted((a, b) => Number(isTakenIn(a)) - Number(isTakenIn(b))) : unfolded;
   return html`<div class="uploads">
     <ul class="plain" aria-live="polite">${ordered.slice(0, shown).map((row) => html`<${Row} key=${row.id} row=${row} />`)}</ul>
-    <${Rest} shown=${shown} total=${rows.length} more=${showMore} />
+    <${Rest} shown=${shown} total=${unfolded.length} more=${showMore} />
     ${
-      rows.filter(isTakenIn).length > 1 &&
-      html`<p><button class="small" onClick=${() => removeRows(isTakenIn)}>${t("Hide those that were taken in")}</button></p>`
+      (rows.length > unfolded.length || rows.filter(isTakenIn).length > 1) &&
+      html`<p class="row">
+      ${
+        rows.length > unfolded.length &&
+        html`<button class="small" onClick=${() => setFoldedIds([])}>
+        ${t("Files taken in: {}", rows.length - unfolded.length)}
+      </button>`
+      }
+      <button class="bare small" onClick=${() => removeRows(isTakenIn)}>${t("Hide those that were taken in")}</button>
+    </p>`
     }
   </div>`;
 }

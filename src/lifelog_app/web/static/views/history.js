@@ -66,6 +66,7 @@ export default function History({ query }) {
     <${Title} text=${t("History")}><${SystemTabs} current="history" /><//>
     <${Card}>
       <p class="meta">${t("Any change can be undone here, and so can an undo. What you forget is gone for good.")}</p>
+      <p class="meta"><a href="/settings">${t("Changes of settings are listed, and undone, in Settings.")}</a></p>
       <div class="row filters">
         <${Select} label=${t("Kind")} value=${kind} options=${kinds}
           choose=${(kind) => setQuery({ kind, shown: "" }, { push: true })} />

@@ -1,5 +1,5 @@
 import { useApi } from "../api.js";
-import { dayName, t } from "../language.js";
+import { dayName, language, t } from "../language.js";
 import { Answer, useAnswer } from "../parts/answer.js";
 import { Card, Choice, Loaded, Notes, submitted, Title } from "../parts/basics.js";
 import { Fact } from "../parts/facts.js";
@@ -60,8 +60,16 @@ export default function Search({ query }) {
   const { step, most } = isTimeline ? LIMITS.timeline : LIMITS.best;
   const [wanted, more] = useShown("turns", step);
   const turns = Math.min(wanted, most);
-  const best = useApi((q || isFiltered) && !isTimeline && "/api/search", { q, ...filters, turns }, { keep: true });
-  const ordered = useApi(isTimeline && "/api/timeline", { topic: q, ...filters, limit: turns }, { keep: true });
+  const best = useApi(
+    (q || isFiltered) && !isTimeline && "/api/search",
+    { q, ...filters, turns, language },
+    { keep: true },
+  );
+  const ordered = useApi(
+    isTimeline && "/api/timeline",
+    { topic: q, ...filters, limit: turns, language },
+    { keep: true },
+  );
   const hasMore = Boolean(isTimeline ? ordered.data?.has_more : best.data?.next_offset);
   const change = (values) => setQuery({ ...values, turns: 0 }, { push: true });
   const orders = [

@@ -5,6 +5,7 @@ import { Card, Choice, Field, Loaded, Problem, submitted, Title } from "../parts
 import { Devices } from "../parts/devices.js";
 import { OwnVoice } from "../parts/own-voice.js";
 import { saveSettings, SettingsForm, SettingsProblem } from "../parts/settings-form.js";
+import { SpokenLanguages } from "../parts/spoken-languages.js";
 import { changed } from "../parts/undo.js";
 import { DropZone } from "../parts/welcome.js";
 import { go } from "../router.js";
@@ -12,10 +13,6 @@ import { html, useState } from "../vendor/preact.js";
 
 /** @import { Reply } from "../../../../../web/types/replies.js" */
 /** @typedef {{setup: Reply<"/api/setup">, settings: Reply<"/api/settings">["settings"], next: string}} StepProps */
-
-const SPOKEN = "vi en zh ja ko th id ms hi ar fr de es pt it nl pl ru uk tr sv da no fi cs el he ro hu tl km lo".split(
-  " ",
-);
 
 /** Saves the step's form, if it has one, and goes on. */
 function Onward({ next, form = "", busy = false }) {
@@ -39,19 +36,11 @@ function Languages({ settings, next }) {
   const stored = /** @type {string[]} */ (setting.value);
   const [chosen, setChosen] = useState(stored);
   const action = useAction();
-  const names = new Intl.DisplayNames(language, { type: "language" });
-  const choose = (at, code) => setChosen([...new Set(chosen.toSpliced(at, 1, code).filter(Boolean))]);
   const save = () =>
     action.run(async () => {
       if (String(chosen) !== String(stored)) await saveSettings({ language: chosen });
       go(next);
     });
-  const picker = (code, at) => html`<${Field} key=${at} label=${at ? t("Another language") : t("Main language")}>
-    <select value=${code} disabled=${Boolean(setting.variable)} onChange=${(event) => choose(at, event.target.value)}>
-      <option value="">${at ? t("None") : t("Detect it")}</option>
-      ${[...new Set([...SPOKEN, ...stored])].map((option) => html`<option value=${option}>${names.of(option)}</option>`)}
-    </select>
-  <//>`;
   const interfaces = [
     ["en", "English"],
     ["vi", "Tiếng Việt"],
@@ -59,7 +48,9 @@ function Languages({ settings, next }) {
   return html`
     <${Card} title=${t("Languages that you speak")}>
       <p>${t("Speech is transcribed better when lifelog knows which languages to expect.")}</p>
-      <form id="languages" class="row" onSubmit=${submitted(save)}>${[...chosen, ""].map(picker)}</form>
+      <form id="languages" onSubmit=${submitted(save)}>
+        <${SpokenLanguages} chosen=${chosen} disabled=${Boolean(setting.variable)} choose=${setChosen} />
+      </form>
       ${setting.variable && html`<p class="note">${t("The environment variable {} is set, and wins over this.", setting.variable)}</p>`}
       <${SettingsProblem} error=${action.error} />
     <//>
