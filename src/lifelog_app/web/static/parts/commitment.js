@@ -75,14 +75,15 @@ export function CommitmentRow({ commitment }) {
           ${dueText && html`<span class="kind ${commitment.overdue ? "level-fail" : "level-ok"}">${dueText}</span>`}
           ${commitment.suggested && html`<span class="kind level-warn">${t("unsure")}</span>`}
           ${commitment.found_by === "agent" && html`<span class="kind">${t("by an agent")}</span>`}
-          <span class="grow" />
-          ${isSpoken && html`<${Hear} episodeId=${commitment.episode_id} turn=${commitment.turn} />`}
-          <button class="bare small" aria-expanded=${isDating} onClick=${() => setIsDating(!isDating)}>${t("Change date")}</button>
-          ${
-            status === "dismissed"
-              ? html`<button class="bare small" onClick=${reopen}>${t("Reopen")}</button>`
-              : html`<button class="bare small" onClick=${() => set({ status: "dismissed" }, t("Dismissed: {}", quote))}>${t("Dismiss")}</button>`
-          }
+          <span class="actions">
+            ${isSpoken && html`<${Hear} episodeId=${commitment.episode_id} turn=${commitment.turn} />`}
+            <button class="bare small" aria-expanded=${isDating} onClick=${() => setIsDating(!isDating)}>${t("Change date")}</button>
+            ${
+              status === "dismissed"
+                ? html`<button class="bare small" onClick=${reopen}>${t("Reopen")}</button>`
+                : html`<button class="bare small" onClick=${() => set({ status: "dismissed" }, t("Dismissed: {}", quote))}>${t("Dismiss")}</button>`
+            }
+          </span>
         </div>
         ${
           isDating &&

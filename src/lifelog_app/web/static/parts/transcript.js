@@ -7,6 +7,8 @@ import { Player } from "./player.js";
 
 /** All turns of these have one time, so they are set as a page of text. */
 const PAGE_KINDS = ["document", "newsletter", "read", "note", "image", "contact"];
+/** The browser lays out only the blocks that are near the screen. Watching each turn for that would slow scrolling. */
+const TURNS_IN_A_BLOCK = 50;
 const QUOTED_MAIL = "[quoted] ";
 const MS_TO_LEAVE_A_SCROLLER_ALONE = 4000;
 
@@ -133,7 +135,10 @@ export function Transcript({ episode, cited }) {
         }
       </li>`;
     }
-    return html`<ol class="card plain turns ${isPage ? "page" : kind}">${turns.map(row)}</ol>`;
+    const blocks = Map.groupBy(turns.map(row), (_, at) => Math.floor(at / TURNS_IN_A_BLOCK));
+    return html`<div class="card transcript">
+      ${[...blocks.values()].map((block) => html`<ol class="plain turns ${isPage ? "page" : kind}">${block}</ol>`)}
+    </div>`;
   }, [episode, editing, cited]);
   return html`
     ${rows} ${kind !== "note" && html`<${CorrectionList} episodeId=${episode.episode_id} />`}
