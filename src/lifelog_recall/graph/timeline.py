@@ -114,8 +114,18 @@ def _later_passages(
     for transcript, turn in sorted(unshown, key=lambda pair: (pair[1].ts, pair[1].n))[-limit:]:
         said, episode = quoted(turn, presenter.names, home.zone), transcript.episode
         if not passages or passages[-1].episode_id != episode.id:
-            about = {"episode_id": episode.id, "kind": episode.kind, "title": episode.title, "place": ""}
-            passages.append(Passage(**about, started_at=said.ts, local_started_at=said.local_ts, speakers=[], turns=[]))
+            passages.append(
+                Passage(
+                    episode_id=episode.id,
+                    kind=episode.kind,
+                    title=episode.title,
+                    place="",
+                    started_at=said.ts,
+                    local_started_at=said.local_ts,
+                    speakers=[],
+                    turns=[],
+                )
+            )
         passages[-1].turns.append(said)
         passages[-1].speakers = list(dict.fromkeys([*passages[-1].speakers, said.speaker]))
     return passages

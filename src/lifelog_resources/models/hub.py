@@ -50,7 +50,7 @@ def fetch(repo: str, files: Sequence[str], folder: Path) -> None:
             report(DOWNLOAD, size, size)
 
 
-class _ReportedBar(tqdm):  # type: ignore[misc]
+class _ReportedBar(tqdm):
     """The hub's progress bar, which also tells the web app. With no terminal it is disabled, and counts nothing."""
 
     _received = 0
