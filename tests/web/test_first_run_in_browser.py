@@ -80,6 +80,7 @@ def test_first_run_never_needs_the_terminal(home, visit, serious_findings, tmp_p
         assert serious_findings(other) == []
 
         page.get_by_role("link", name="Finish").click()
+        page.get_by_role("button", name="Files taken in").click()
         page.get_by_role("link", name="Open it", exact=True).click()
         expect(page.locator(".turns")).to_contain_text(re.compile("Bảo.*I will be there", re.DOTALL))
     assert load_settings(home.config).language == ("en", "vi")

@@ -15,7 +15,7 @@ _DROP = """async ([name, data]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name));
   const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
-  document.querySelector(".dropzone").dispatchEvent(drop);
+  document.body.dispatchEvent(drop);
 }"""
 # A turn is heard for a few seconds only, which a test on a busy machine could miss.
 _NOTE_WHAT_IS_HEARD = """(turns) => {

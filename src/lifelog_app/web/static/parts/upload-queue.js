@@ -81,6 +81,18 @@ const upload = (file, onProgress) =>
     request.send(file);
   });
 
+const MOST_TRIES_UNASKED = 3;
+const failedTries = new Map();
+
+/**
+ * An outage may be too short for any other request to meet it, and the file is sent again only when one ends. A file that
+ * keeps failing while the server answers is left to Retry.
+ */
+function noteLostConnection(id) {
+  failedTries.set(id, (failedTries.get(id) ?? 0) + 1);
+  if (failedTries.get(id) < MOST_TRIES_UNASKED) change({ offline: true });
+}
+
 /** @param {string} id */
 export function sendRow(id) {
   setState(id, { share: 0 });
@@ -94,6 +106,7 @@ export function sendRow(id) {
       if (error.status) unsent.delete(id);
       if (error.status === 401) change({ signedOut: true });
       setState(id, error.status ? { refused: error.message } : { isCutOff: true });
+      if (!error.status) noteLostConnection(id);
     }
   });
 }
